@@ -1,0 +1,29 @@
+# Downloads, by the name that they get in data/downloads and in a CITEAUDIT_MIRROR folder.
+xquad.en.json:
+  url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.en.json
+  sha256: e4c57d1c9143aaa1c5d265ba5987a65f4e69528d2a98f29d6e75019b10344f29
+  credit: XQuAD (Artetxe, Ruder and Yogatama), CC BY-SA 4.0
+xquad.tr.json:
+  url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.tr.json
+  sha256: 92179a564774b7696100d144c1e10870d0a966b6fccbdd254a65b9d2ab1971cc
+  credit: XQuAD (Artetxe, Ruder and Yogatama), CC BY-SA 4.0
+qa_benchmark_gold.csv:
+  url: https://raw.githubusercontent.com/nztls/turkish-legal-rag/28f6cbd7f5d1cbd6c2927b2899e705239d6899b2/data/raw/qa_benchmark_gold.csv
+  sha256: d76827c2677b218f196b73f70a32b80b1d9277ecbbf75417723e505736d0b5b1
+  credit: nztls/turkish-legal-rag, which states no licence
+asqa_first_100_examples.json:
+  url: https://raw.githubusercontent.com/za-zeeshan-33/MSc-Computing-Individual-Project/a88f69aae2542d414b06d74335af849c4809e849/my_datasets/asqa/asqa_first_100_examples.json
+  sha256: 88b01b3ccd339713cc5f74ddf7b56c5bf83aa8d17e5690dffe86a01ac70bcdc9
+  credit: ALCE (Gao, Yen, Yu and Chen); ASQA Apache-2.0, Wikipedia CC BY-SA
+qampari_first_100_examples.json:
+  url: https://raw.githubusercontent.com/za-zeeshan-33/MSc-Computing-Individual-Project/a88f69aae2542d414b06d74335af849c4809e849/my_datasets/qampari/qampari_first_100_examples.json
+  sha256: 4382a4d05f60cc6964c939fd7b6dc202e26e38397da1f739c851bb9cc8e94ad9
+  credit: ALCE (Gao, Yen, Yu and Chen); QAMPARI CC0, Wikipedia CC BY-SA
+eli5_first_100_examples.json:
+  url: https://raw.githubusercontent.com/za-zeeshan-33/MSc-Computing-Individual-Project/a88f69aae2542d414b06d74335af849c4809e849/my_datasets/eli5/eli5_first_100_examples.json
+  sha256: 097c8482cbf4f4b31097388162e7be39152eebecb3c849293c37b3710a3f8243
+  credit: ALCE (Gao, Yen, Yu and Chen); no licence is known for ELI5
+wice_claim_test.jsonl:
+  url: https://raw.githubusercontent.com/ryokamoi/wice/ddeb6c183665e2a20c5f03c5aa07f03888b9870f/code_and_resources/entailment_inputs/oracle_chunks/claim/test.jsonl
+  sha256: 234bb8c2ca4511ca078e49e07c895a2db61a581d03237e7e1ecb7c48c8510a3e
+  credit: WiCE (Kamoi et al.), labelled by its annotators, ODC-BY

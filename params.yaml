@@ -1,0 +1,225 @@
+# Shared settings first; a preset changes only what it names. docs/settings.md describes every key.
+preset: quick
+seed: 0
+dtype: float32
+
+resources: {threads: 1, mem_mb: 3500, gpus: 0, batch: 24}
+
+datasets:
+  sample: {layout: squad, path: data/sample/guided.json, about: model-written English and Turkish questions on invented things}
+  sample-asqa: {layout: asqa, path: data/sample/asqa.json, about: model-written questions on invented things}
+  xquad-en: {layout: squad, source: xquad.en.json, about: English XQuAD}
+  xquad-tr: {layout: squad, source: xquad.tr.json, about: Turkish XQuAD}
+  statutes: {layout: statutes, source: qa_benchmark_gold.csv, about: questions on Turkish statutes}
+  asqa: &oracle
+    layout: asqa
+    source: asqa_first_100_examples.json
+    about: a cut of ALCE with oracle passages, so scores are not comparable with published ones
+  qampari: {<<: *oracle, layout: qampari, source: qampari_first_100_examples.json}
+  eli5: {<<: *oracle, layout: eli5, source: eli5_first_100_examples.json}
+  wice: {layout: wice, source: wice_claim_test.jsonl, about: WiCE's test claims}
+
+guided:
+  arms: [none, outlines, xgrammar, lmfe, llguidance, grounded]
+  turns: [0, 1, 2]
+  seeds: []  # each adds a sampled run beside the greedy one
+  temperature: 0.7
+  extractor: tag
+  conversation:
+    passages: 3
+    examples: 2
+    example_form: json
+    max_tokens: 160
+    whitespace: default
+    system: >-
+      Answer the query from the documents in the context. Each document starts with its ID, written as
+      (doc_id)ID(/doc_id). Reply with one JSON object and nothing else. It has two keys: "response", a short
+      answer, and "document_ids", a list with the ID of each document that the answer comes from, copied
+      exactly and written as (doc_id)ID(/doc_id).
+    user: "rag ctx: {ctx} query: {q}"
+
+search:
+  methods: [think-cite, no-search, no-reflection, no-generation-reward, no-attribution-reward,
+            vanilla, rerank, closed-book, copy-passage]
+  sweeps: {form: [telescoping, released]}
+  development: 4
+  baseline_passages: 5
+  rerank_samples: 4
+  rules: alce
+  judge: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli
+  independent_judge: facebook/bart-large-mnli
+  retrieval: {retriever: bm25, corpus: pooled}
+  tree: {iterations: 3, children: 2, reflections: 1, passages: 3, exploration: 0.2, query_temperature: 1.0, query_tokens: 20}
+  generation_reward:
+    form: shifted
+    beta: 0.1
+    # A stand-in pair: its ratio holds instruction tuning as well as DPO.
+    tuned: HuggingFaceTB/SmolLM2-135M-Instruct
+    reference: HuggingFaceTB/SmolLM2-135M
+  writing:
+    depth: 3
+    citations: 3
+    sentence_temperature: 0.5
+    sentence_tokens: 48
+    prompts:
+      system: You answer questions briefly and accurately.
+      passage: "Passage {number} ({title}): {text}"
+      decide:
+        user: "Question: {question}\nAnswer: {answer}\n\nIs this answer complete? Say Yes or No."
+        start: "Complete:"
+      query:
+        user: "Question: {question}\nAnswer so far: {answer}\n\nWrite a short search query for what is still unknown."
+        start: "Search query:"
+      reflect:
+        user: "{passages}\n\nQuestion: {question}\n\nDo these passages help to answer the question? Say Yes or No."
+        start: "Helpful:"
+      critique:
+        user: "{passages}\n\nQuestion: {question}\n\nSay what these passages leave out."
+        start: "The passages do not say"
+      rewrite:
+        user: "Question: {question}\nThe search \"{query}\" did not find {critique}.\n\nWrite a better short search query."
+        start: "Search query:"
+      cite:
+        user: "{passages}\n\nStatement: {sentence}\n\nWhich passages support the statement?"
+        start: "The statement is supported by Passage"
+      write:
+        asqa:
+          user: "{passages}\n\nQuestion: {question}\n\nAnswer with facts from the passages. The question may have several right answers; give each in a sentence."
+          start: "Answer: {answer}"
+        qampari:
+          user: "{passages}\n\nQuestion: {question}\n\nList the answers that the passages give, separated by commas."
+          start: "Answers: {answer}"
+        eli5:
+          user: "{passages}\n\nQuestion: {question}\n\nExplain the answer simply, with facts from the passages."
+          start: "Answer: {answer}"
+      recall:
+        asqa:
+          user: "Question: {question}\n\nThe question may have several right answers; give each in a sentence."
+          start: "Answer: {answer}"
+        qampari:
+          user: "Question: {question}\n\nList the answers, separated by commas."
+          start: "Answers: {answer}"
+        eli5:
+          user: "Question: {question}\n\nExplain the answer simply."
+          start: "Answer: {answer}"
+
+statistics:
+  extrapolate_to: 100000
+  # A difference whose interval lies inside its margin is `equivalent`. A metric with no margin never is.
+  margins:
+    success: 0.05
+    hallucination: 0.05
+    valid: 0.05
+    fabricated: 0.05
+    fabricated_listed: 0.05
+    reference_recall: 0.05
+    answer_f1: 0.05
+    judged_correct: 0.05
+    false_positives_per_reference: 0.002
+    em_recall: 0.05
+    qampari_recall_top5: 0.05
+    claim_recall: 0.05
+    citation_recall: 0.05
+    citation_precision: 0.05
+    citation_recall_independent: 0.05
+    citation_precision_independent: 0.05
+  # Each pair is [a, b], and `expect` is what the claim says of b. The first metric that a run has decides.
+  families:
+    guided-is-critical:
+      study: guided
+      claims: [guided-is-critical]
+      metrics: [success, valid, hallucination]
+      pairs: [[none, outlines], [none, xgrammar], [none, lmfe]]
+      expect: higher
+      needs: any
+    backends-differ:
+      study: guided
+      claims: [backends-differ]
+      metrics: [false_positives_per_reference, success, missed_per_query]
+      pairs: [[outlines, xgrammar], [outlines, lmfe], [lmfe, xgrammar]]
+      needs: any
+    lmfe-lowest-0-turn: &lowest
+      study: guided
+      claims: [lmfe-lowest-0-turn]
+      metrics: [false_positives_per_reference]
+      pairs: [[outlines@0, lmfe@0], [xgrammar@0, lmfe@0]]
+      expect: lower
+    lmfe-lowest-1-turn: {<<: *lowest, claims: [lmfe-lowest-1-turn], pairs: [[outlines@1, lmfe@1], [xgrammar@1, lmfe@1]]}
+    lmfe-lowest-2-turn: {<<: *lowest, claims: [lmfe-lowest-2-turn], pairs: [[outlines@2, lmfe@2], [xgrammar@2, lmfe@2]]}
+    turns-help:
+      study: guided
+      claims: [turns-help-llama, turns-help-qwen]
+      metrics: [false_positives_per_reference, success]
+      pairs: [[outlines@0, outlines@2], [xgrammar@0, xgrammar@2], [lmfe@0, lmfe@2]]
+      expect: lower
+    grounding:
+      study: guided
+      metrics: [fabricated_listed, success]
+      pairs: [[xgrammar, grounded]]
+    llguidance:
+      study: guided
+      metrics: [success]
+      pairs: [[xgrammar, llguidance]]
+    answer-quality:
+      study: guided
+      metrics: [answer_f1, judged_correct]
+      pairs: [[none, outlines], [none, xgrammar], [none, lmfe]]
+    gains-are-significant:
+      study: search
+      claims: [gains-are-significant]
+      metrics: &quality [em_recall, qampari_recall_top5, claim_recall, citation_recall, citation_precision]
+      pairs: [[vanilla, think-cite], [rerank, think-cite], [closed-book, think-cite]]
+      expect: higher
+    every-part-helps:
+      study: search
+      claims: [every-part-helps]
+      metrics: *quality
+      pairs: [[no-search, think-cite], [no-reflection, think-cite], [no-generation-reward, think-cite], [no-attribution-reward, think-cite]]
+      expect: higher
+    citations-improve:
+      study: search
+      claims: [citations-improve]
+      metrics: [citation_recall_independent, citation_precision_independent, citation_recall, citation_precision]
+      pairs: [[vanilla, think-cite]]
+      expect: higher
+    reward-forms:
+      study: search
+      metrics: *quality
+      pairs: [[think-cite, "think-cite:form=telescoping"], [think-cite, "think-cite:form=released"]]
+
+presets:
+  quick:
+    pin_automatically: true
+    guided:
+      runs: [{dataset: sample, model: &small HuggingFaceTB/SmolLM2-135M-Instruct, questions: 24}]
+    search:
+      runs: [{dataset: sample-asqa, model: *small, questions: 8}]
+
+  # Real data, at the smallest size that shows every part at work.
+  real:
+    guided:
+      runs: [{dataset: statutes, model: *small, questions: 30}]
+      conversation: {passages: 2, max_tokens: 256}
+    search:
+      methods: [think-cite, vanilla, rerank]
+      sweeps: {form: []}
+      runs:
+        - {dataset: asqa, model: *small, questions: 8}
+        - {dataset: qampari, model: *small, questions: 8}
+        - {dataset: eli5, model: *small, questions: 8}
+
+  # Where prompts are tuned and rerank_samples is chosen: see matching_samples in search_costs.csv.
+  development:
+    search:
+      methods: [think-cite, vanilla]
+      sweeps: {form: []}
+      runs: [{dataset: sample-asqa, model: *small, split: development}]
+
+  # Measures each judge against WiCE's labels. Its judges.csv is kept as data/judges.csv.
+  judges:
+    search:
+      calibration:
+        dataset: wice
+        claims: 120
+        judges: [MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli, facebook/bart-large-mnli,
+                 cross-encoder/nli-deberta-v3-small, google/flan-t5-base, overlap]

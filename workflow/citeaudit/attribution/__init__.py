@@ -1,0 +1,1 @@
+"""ALCE's metrics, and the judges that they ask."""

@@ -1,0 +1,69 @@
+"""A judge says whether a premise supports a claim."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from citeaudit.config.common import OVERLAP
+from citeaudit.engines.base import Runtime
+from citeaudit.engines.cache import CallCache
+from citeaudit.errors import InputError
+from citeaudit.files import digest
+from citeaudit.records.types import Verdict
+
+
+@dataclass(frozen=True)
+class Pair:
+    premise: str
+    claim: str
+
+    @property
+    def key(self) -> str:
+        return digest(self.premise, self.claim)[:20]
+
+
+Judge = Callable[[Sequence[Pair]], list[Verdict]]
+
+
+def overlap(pairs: Sequence[Pair]) -> list[Verdict]:
+    """Supported when the premise has at least half of the claim's words of four characters or more."""
+    verdicts = []
+    for pair in pairs:
+        premise, claim = (set(re.findall("[a-z0-9]{4,}", t.lower())) for t in (pair.premise, pair.claim))
+        share = len(premise & claim) / len(claim) if claim else 0.0
+        verdicts.append(Verdict(supported=share >= 0.5, probability=share))
+    return verdicts
+
+
+def load_judge(name: str, runtime: Runtime) -> Judge:
+    """`overlap`, or a model by its name. The model is loaded at the first pair that no cache holds."""
+    if name == OVERLAP:
+        return overlap
+
+    @cache
+    def model() -> Judge:
+        from citeaudit.attribution.model_judges import load_model_judge
+
+        return load_model_judge(name, runtime)
+
+    calls = CallCache(name, runtime)
+    return lambda pairs: calls.through(pairs, lambda missing: model()(missing), Verdict) if pairs else []
+
+
+class Remembering:
+    """Asks each pair once and keeps the verdicts. With no judge, it answers from stored ones alone."""
+
+    def __init__(self, judge: Judge | None, verdicts: dict[str, Verdict] | None = None) -> None:
+        self._judge = judge
+        self.verdicts = dict(verdicts or {})
+
+    def __call__(self, pairs: Sequence[Pair]) -> list[Verdict]:
+        if missing := {pair.key: pair for pair in pairs if pair.key not in self.verdicts}:
+            if self._judge is None:
+                raise InputError(
+                    "stored verdicts do not fit the answers beside them; "
+                    "delete results/cells/verdicts to judge them again"
+                )
+            self.verdicts.update(zip(missing, self._judge(list(missing.values())), strict=True))
+        return [self.verdicts[pair.key] for pair in pairs]

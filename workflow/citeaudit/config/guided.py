@@ -1,0 +1,90 @@
+"""Settings of study 1, guided decoding."""
+
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+
+from citeaudit.config.base import Strict, without_repeats
+from citeaudit.config.common import Dtype, Name, Reading
+from citeaudit.text import placeholders
+
+Arm = Literal["none", "outlines", "xgrammar", "lmfe", "llguidance", "grounded"]
+Extractor = Literal["tag", "json", "mention"]
+Whitespace = Literal["default", "single"]
+ARMS: tuple[Arm, ...] = get_args(Arm)
+EXTRACTORS: tuple[Extractor, ...] = get_args(Extractor)
+
+
+def backend_of(arm: Arm) -> str | None:
+    """The library that enforces an arm's schema."""
+    return {"none": None, "grounded": "xgrammar"}.get(arm, arm)
+
+
+class ReplyForm(Strict):
+    json_schema: dict[str, Any] | None = None
+    answer_field: str = "response"
+    ids_field: str = "document_ids"
+    tagged: bool = True
+
+
+class Conversation(Strict):
+    """What is put to the model, the same in every arm."""
+
+    system: str
+    user: str = "rag ctx: {ctx} query: {q}"
+    passages: PositiveInt = 3
+    examples: NonNegativeInt = 2
+    example_form: Literal["json", "paper"] = "json"
+    max_tokens: PositiveInt = 192
+    whitespace: Whitespace = "default"
+    reply: ReplyForm = ReplyForm()
+
+    @model_validator(mode="after")
+    def _has_context_and_query(self) -> Self:
+        if not {"ctx", "q"} <= placeholders(self.user):
+            raise ValueError("`user` must hold both {ctx} and {q}")
+        return self
+
+
+class GuidedRun(Strict):
+    dataset: Name
+    model: str
+    questions: PositiveInt | None = None
+    skip: list[str] = Field(default_factory=list)
+
+
+class Guided(Strict):
+    runs: list[GuidedRun] = Field(default_factory=list)
+    arms: Annotated[list[Arm], Field(min_length=1), AfterValidator(without_repeats)]
+    turns: Annotated[list[NonNegativeInt], Field(min_length=1), AfterValidator(without_repeats)]
+    seeds: Annotated[list[NonNegativeInt], AfterValidator(without_repeats)] = Field(default_factory=list)
+    temperature: PositiveFloat = 0.7
+    extractor: Extractor = "tag"
+    judge: str | None = None
+    rank_by: Literal["success", "reference_recall", "answer_f1", "hallucination", "fabricated"] | None = None
+    conversation: Conversation
+
+    @model_validator(mode="after")
+    def _enough_examples(self) -> Self:
+        if max(self.turns) > self.conversation.examples:
+            raise ValueError(
+                f"turns goes up to {max(self.turns)}, but conversation.examples holds out only "
+                f"{self.conversation.examples} questions"
+            )
+        return self
+
+
+class GuidedJob(Strict):
+    """All that decides one cell's replies, beside the pins."""
+
+    reading: Reading
+    questions: int | None = None
+    skip: list[str] = Field(default_factory=list)
+    seed: int = 0
+    model: str
+    dtype: Dtype = "float32"
+    arm: Arm
+    turns: int
+    temperature: float = 0.0
+    sample_seed: int | None = None
+    conversation: Conversation

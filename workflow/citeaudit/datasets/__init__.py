@@ -1,0 +1,1 @@
+"""Fetching data, and one reader a layout."""

@@ -1,0 +1,87 @@
+"""What an engine is asked, and what it answers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from pydantic import Field
+
+from citeaudit.records.types import Finish, Stored
+
+Messages = list[dict[str, str]]
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """Where and how a job's models run. `versions` keeps cached calls of other library versions apart."""
+
+    revisions: Mapping[str, str] = field(default_factory=dict)
+    dtype: str = "float32"
+    device: str = "cpu"
+    threads: int | None = None
+    batch: int = 16
+    cache: Path | None = None
+    versions: str = ""
+
+    def revision(self, model: str) -> str | None:
+        return None if Path(model).is_dir() else self.revisions.get(model)
+
+
+@dataclass(frozen=True)
+class Guidance:
+    backend: str
+    schema: dict[str, Any]
+    whitespace: str = "default"
+
+
+@dataclass(frozen=True)
+class Request:
+    """`start` opens the model's turn. `stop` is a pattern; the text is cut where it matches."""
+
+    messages: Messages
+    max_tokens: int
+    start: str = ""
+    min_tokens: int = 0
+    temperature: float = 0.0
+    seed: int = 0
+    stop: str | None = None
+    choices: tuple[str, ...] = ()
+    guidance: Guidance | None = None
+
+
+class Reply(Stored):
+    """`token_ids` includes the end token. `seconds` is this reply's share of its batch."""
+
+    text: str = ""
+    token_ids: list[int] = Field(default_factory=list)
+    finish: Finish = "length"
+    error: str | None = None
+    prompt_tokens: int = 0
+    seconds: float = 0.0
+    compile_seconds: float | None = None
+    mask_microseconds: list[int] = Field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Continuation:
+    """Asks for log p(text | context), where the context is plain text with any chat markup in it."""
+
+    context: str
+    text: str
+
+
+class Likelihood(Stored):
+    log_probability: float
+    tokens: int
+    prompt_tokens: int
+    seconds: float
+
+
+class Engine(Protocol):
+    def generate(self, requests: Sequence[Request]) -> list[Reply]: ...
+
+    def score(self, continuations: Sequence[Continuation]) -> list[Likelihood]: ...
+
+    def render(self, messages: Messages) -> str:
+        """The text that the model sees before its turn."""

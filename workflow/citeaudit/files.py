@@ -1,0 +1,130 @@
+"""Reading, writing and hashing files, within stated limits."""
+
+import hashlib
+import json
+import uuid
+from pathlib import Path
+from typing import Any
+
+from citeaudit.errors import InputError
+
+MEGABYTE = 2**20
+MAX_DATA_BYTES = 1024 * MEGABYTE
+MAX_SETTINGS_BYTES = MEGABYTE
+MAX_NESTING = 64
+MAX_SETTINGS_VALUES = 200_000
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the workflow inside the package; a checkout has it two levels up.
+BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent.parent
+
+
+def project_file(name: str) -> Path:
+    """The project's own copy of a file, or else the one that ships with citeaudit."""
+    return BUNDLED / name if not Path(name).exists() and (BUNDLED / name).exists() else Path(name)
+
+
+def require_file(path: Path, limit: int = MAX_DATA_BYTES) -> None:
+    if not path.exists() or path.is_dir():
+        raise InputError(f"{path}: {'this is a folder, not a file' if path.is_dir() else 'no such file'}")
+    if path.stat().st_size > limit:
+        raise InputError(f"{path}: larger than the limit of {limit // MEGABYTE} MB")
+
+
+def read_text(path: Path, encoding: str | None = None, limit: int = MAX_DATA_BYTES) -> str:
+    """`encoding` is None where the user has no way to name one."""
+    require_file(path, limit)
+    try:
+        return path.read_text(encoding=encoding or "utf-8").removeprefix("\ufeff")
+    except UnicodeError as error:
+        remedy = "name its encoding with --encoding, such as cp1254 or utf-16" if encoding else "save it so"
+        raise InputError(f"{path}: this is not {encoding or 'UTF-8'} text; {remedy}") from error
+    except LookupError as error:
+        raise InputError(f"--encoding: unknown encoding {encoding!r}") from error
+
+
+def check_nesting(value: Any, where: object, max_values: float = float("inf")) -> None:
+    level, seen = [value], 0
+    for _ in range(MAX_NESTING + 1):
+        holders = [item for item in level if isinstance(item, dict | list)]
+        seen += sum(map(len, holders))
+        if seen > max_values:
+            raise InputError(f"{where}: more than the limit of {max_values:,} values")
+        if not holders:
+            return
+        level = [child for item in holders for child in (item.values() if isinstance(item, dict) else item)]
+    raise InputError(f"{where}: nested deeper than the limit of {MAX_NESTING} levels")
+
+
+def read_yaml(path: Path, *, as_strings: bool = False) -> Any:
+    """With `as_strings`, every scalar stays as typed, so that 3.20 keeps its zero."""
+    from ruamel.yaml import YAML, YAMLError
+
+    text = read_text(path, limit=MAX_SETTINGS_BYTES)
+    try:
+        value = YAML(typ="base" if as_strings else "safe", pure=True).load(text)
+    except (YAMLError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        line = f", line {mark.line + 1}" if mark else ""
+        raise InputError(f"{path}{line}: not valid YAML: {getattr(error, 'problem', error)}") from error
+    except RecursionError as error:
+        raise InputError(f"{path}: nested deeper than the limit of {MAX_NESTING} levels") from error
+    check_nesting(value, path, MAX_SETTINGS_VALUES)
+    return value
+
+
+def write_yaml(path: Path, value: Any, comment: str) -> None:
+    from io import StringIO
+
+    from ruamel.yaml import YAML
+
+    writer, text = YAML(typ="safe", pure=True), StringIO()
+    writer.default_flow_style = False
+    writer.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
+    writer.dump(value, text)
+    write_whole(path, f"# {comment}\n{text.getvalue()}")
+
+
+def parse_json_values(text: str, where: object) -> list[tuple[int, Any]]:
+    """Each top-level value with its line: one for JSON, many for JSON Lines."""
+    decoder, values, position, line = json.JSONDecoder(), [], 0, 1
+    while True:
+        start = json.decoder.WHITESPACE.match(text, position).end()  # type: ignore[attr-defined]
+        if start == len(text):
+            return values
+        line += text.count("\n", position, start)
+        try:
+            value, position = decoder.raw_decode(text, start)
+        except ValueError as error:
+            raise InputError(f"{where}: not valid JSON: {error}") from error
+        except RecursionError as error:
+            raise InputError(f"{where}: nested deeper than the limit of {MAX_NESTING} levels") from error
+        check_nesting(value, where)
+        values.append((line, value))
+        line += text.count("\n", start, position)
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Rename into place, so that no reader and no second writer ever meets half a file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        # A lone surrogate from a user's JSON goes back out as the escape it came in as.
+        scratch.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def digest(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def seed_from(*parts: Any) -> int:
+    """A seed that depends on what is asked, never on order or batch."""
+    return int(digest(*parts)[:15], 16)

@@ -1,0 +1,116 @@
+"""The questions that every cell is asked, and the held-out ones that serve as example turns."""
+
+import random
+import string
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from citeaudit.config.guided import Conversation
+from citeaudit.datasets.bm25 import Bm25
+from citeaudit.datasets.types import Collection, Passage, Question
+from citeaudit.errors import InputError
+from citeaudit.files import seed_from
+from citeaudit.text import count, search_terms
+
+
+@dataclass(frozen=True)
+class Trials:
+    """Each question has its context. `left_out` counts the others, by reason."""
+
+    examples: list[Question]
+    tests: list[Question]
+    left_out: dict[str, int]
+
+
+def paper_shaped_id(passage: Passage, seed: int) -> str:
+    """Like 344.0321.DOR.2021_1630505603_page_623, and saying nothing about the passage."""
+    draw = random.Random(seed_from(seed, "id", passage.id))
+    letters = "".join(draw.choices(string.ascii_uppercase, k=3))
+    return (
+        f"{draw.randrange(100, 1000)}.{draw.randrange(10_000):04}.{letters}.{draw.randrange(2015, 2025)}"
+        f"_{draw.randrange(1_500_000_000, 1_700_000_000)}_page_{draw.randrange(1, 1000)}"
+    )
+
+
+def id_characters(collection: Collection) -> set[str]:
+    if not collection.own_ids:
+        return set(string.digits + string.ascii_uppercase + "._page")
+    passages = [*collection.corpus, *(passage for question in collection.questions for passage in question.gold)]
+    return {character for passage in passages for character in passage.id}
+
+
+class _Contexts:
+    def __init__(self, collection: Collection, size: int, seed: int) -> None:
+        self._corpus, self._size, self._seed = collection.corpus, size, seed
+        self._index = Bm25([passage.text for passage in collection.corpus])
+        # Copies that differ only in case, spacing or punctuation are one passage.
+        self._content = {p: " ".join(search_terms(p.text.replace("ı", "i").replace("I", "i"))) for p in self._corpus}
+
+    def content(self, passages: Iterable[Passage]) -> set[str]:
+        return {self._content[passage] for passage in passages}
+
+    def without(self, question: Question, barred: set[str]) -> Question:
+        return replace(question, context=tuple(p for p in question.context if self._content[p] not in barred))
+
+    def complete(self, question: Question, barred: set[str]) -> Question:
+        """Add the best BM25 matches that are neither gold nor barred, and shuffle."""
+        if question.context:
+            return question
+        context, groups = list(question.gold), {passage.group for passage in question.gold} - {None}
+        barred = barred | self.content(question.gold)
+        for passage in (self._corpus[position] for position in self._index.rank(question.text)):
+            if len(context) >= self._size:
+                break
+            if self._content[passage] not in barred and passage.group not in groups:
+                context.append(passage)
+                barred.add(self._content[passage])
+        random.Random(seed_from(self._seed, question.id, "position")).shuffle(context)
+        return replace(question, context=tuple(context))
+
+
+def prepare(
+    collection: Collection, conversation: Conversation, seed: int, limit: int | None, skip: Sequence[str] = ()
+) -> Trials:
+    """The order is seeded, so fewer questions are the first few of more."""
+    if not collection.questions:
+        raise InputError("the data holds no question")
+    contexts = _Contexts(collection, conversation.passages, seed)
+    ordered = sorted(collection.questions, key=lambda question: seed_from(seed, question.id, "order"))
+    # Questions on one passage are not independent, so only the first of them is asked.
+    by_gold = {frozenset(contexts.content(question.gold)): question for question in reversed(ordered)}
+    kept = {question.id for question in by_gold.values()}
+    distinct = [question for question in ordered if question.id in kept]
+
+    held_out, rest = distinct[: conversation.examples], distinct[conversation.examples :]
+    only_their_own = contexts.content(collection.corpus) - contexts.content(p for q in held_out for p in q.gold)
+    # Where full examples would use up most of a small corpus, they distract only with each other's passages.
+    for barred in (set(), only_their_own):
+        examples = [contexts.complete(contexts.without(question, barred), barred) for question in held_out]
+        shown = contexts.content(passage for example in examples for passage in example.context)
+        unseen = [question for question in rest if not shown & contexts.content(question.gold)]
+        if 2 * len(unseen) > len(rest):
+            break
+    wanted = [question for question in unseen if question.id not in skip]
+    if not wanted:
+        raise InputError(
+            f"too few questions: of {count(len(ordered), 'question')}, {conversation.examples} are needed for the "
+            "example turns, and no other is left that shares no passage with them; add questions, or use fewer turns"
+        )
+    tests = [contexts.complete(question, shown) for question in islice(wanted, limit)]
+    if not collection.own_ids:
+        examples, tests = ([_with_paper_ids(q, seed) for q in group] for group in (examples, tests))
+    left_out = {
+        "same gold passages as another question": len(ordered) - len(distinct),
+        "its gold passage is shown in an example turn": len(rest) - len(unseen),
+        "skipped as too long": len(unseen) - len(wanted),
+        "beyond the number of questions asked for": len(wanted) - len(tests),
+    }
+    return Trials(examples, tests, {reason: number for reason, number in left_out.items() if number})
+
+
+def _with_paper_ids(question: Question, seed: int) -> Question:
+    def renamed(passages: tuple[Passage, ...]) -> tuple[Passage, ...]:
+        return tuple(replace(passage, id=paper_shaped_id(passage, seed)) for passage in passages)
+
+    return replace(question, gold=renamed(question.gold), context=renamed(question.context))

@@ -1,0 +1,113 @@
+"""`pins.yaml`: for each preset, the data, models and library versions that its cells are named by."""
+
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+
+from citeaudit.config.settings import Settings
+from citeaudit.datasets.fetch import find_source
+from citeaudit.errors import InputError
+from citeaudit.files import MEGABYTE, digest, file_digest, project_file, read_yaml, write_yaml
+from citeaudit.pipeline.grid import UNPINNED
+from citeaudit.records.plan import Cell, Pins
+
+PINS_FILE = Path("pins.yaml")
+# Raise one when the code changes what that kind of cell would hold; tests/test_stored.py notices.
+GENERATION = {"guided": "1", "causes": "1", "search": "1", "verdicts": "1", "calibration": "1"}
+Entry = tuple[str, str]
+
+
+def _every_preset() -> dict[str, Pins]:
+    presets = (read_yaml(PINS_FILE, as_strings=True) if PINS_FILE.exists() else None) or {}
+    try:
+        return {
+            preset: {part: {name: str(value) for name, value in values.items()} for part, values in pins.items()}
+            for preset, pins in presets.items()
+        }
+    except AttributeError as error:
+        raise InputError(f"{PINS_FILE}: damaged; restore it, or delete it and run `citeaudit pin`") from error
+
+
+def read_pins(preset: str) -> Pins:
+    return _every_preset().get(preset, {})
+
+
+def write_pins(preset: str, pins: Pins) -> None:
+    ordered = {part: dict(sorted(values.items())) for part, values in sorted(pins.items()) if values}
+    write_yaml(PINS_FILE, _every_preset() | {preset: ordered}, "Written by citeaudit. Commit it with params.yaml.")
+
+
+def installed(part: str, name: str) -> str:
+    if part == "generation":
+        return GENERATION[name]
+    try:
+        # The CPU and CUDA builds of one release share a pin; the header records the hardware.
+        return version(name).partition("+")[0]
+    except PackageNotFoundError as error:
+        raise InputError(f"the package {name} is not installed; run `make setup`") from error
+
+
+def _folder_digest(folder: Path) -> str:
+    """Names, sizes and each file's first and last megabyte: reading whole weights would take minutes."""
+    marks = []
+    for path in sorted(path for path in folder.rglob("[!.]*") if path.is_file()):
+        with path.open("rb") as stream:
+            first, size = stream.read(MEGABYTE), path.stat().st_size
+            stream.seek(max(0, size - MEGABYTE))
+            marks.append(digest(path.relative_to(folder).as_posix(), size, (first + stream.read()).hex()))
+    return digest(marks)
+
+
+def on_disk(settings: Settings, cells: list[Cell]) -> dict[Entry, str]:
+    """Pins that follow what is here: a changed file gives new cells, as a changed prompt does."""
+    sources = {dataset.source for dataset in settings.datasets.values()}
+    found = {}
+    for part, name in entries_of(cells):
+        if part == "data" and name in sources:
+            found[part, name] = find_source(name).sha256
+        elif part == "data" and project_file(name).is_file():
+            found[part, name] = file_digest(project_file(name))
+        elif part == "models" and Path(name).is_dir():
+            found[part, name] = _folder_digest(Path(name))
+    return found
+
+
+def entries_of(cells: list[Cell]) -> dict[Entry, str]:
+    return {(part, name): value for cell in cells for part, values in cell.pins.items() for name, value in values.items()}
+
+
+def version_mismatches(cell: Cell) -> list[str]:
+    return [
+        f"{name} is {installed(part, name)} here but pinned at {pinned}"
+        if part == "libraries"
+        else f"{name} cells are generation {installed(part, name)} here but pinned at {pinned}"
+        for (part, name), pinned in entries_of([cell]).items()
+        if part in ("generation", "libraries") and installed(part, name) != pinned
+    ]
+
+
+def _model_revision(name: str, pinned: str) -> str:
+    """The pinned commit while it can be had, or else the latest."""
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
+
+    reason: Exception | None = None
+    for revision in [None] if pinned == UNPINNED else [pinned, None]:
+        try:
+            # The hub's cache keeps a file in a folder named after its commit.
+            return Path(hf_hub_download(name, "config.json", revision=revision)).parent.name
+        except (HfHubHTTPError, EntryNotFoundError, OSError, ValueError) as error:
+            reason = error
+    raise InputError(f"cannot find the model {name!r} as a folder or on Hugging Face: {str(reason).splitlines()[0]}")
+
+
+def current(entries: dict[Entry, str]) -> dict[Entry, str]:
+    """What each entry would be pinned to now."""
+    values = {}
+    for (part, name), pinned in entries.items():
+        if part in ("generation", "libraries"):
+            values[part, name] = installed(part, name)
+        elif part == "models" and not Path(name).is_dir():
+            values[part, name] = _model_revision(name, pinned)
+        elif pinned == UNPINNED:
+            raise InputError(f"{name}: no such file")
+    return values

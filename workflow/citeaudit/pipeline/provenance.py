@@ -1,0 +1,32 @@
+"""Where a cell or a report was made."""
+
+import os
+import platform
+import subprocess
+import sys
+from typing import Any
+
+from citeaudit.engines.base import Runtime
+
+
+def hardware(runtime: Runtime) -> dict[str, Any]:
+    torch = sys.modules.get("torch")
+    return {
+        "system": f"{platform.system()} {platform.machine()}",
+        "python": platform.python_version(),
+        "cores": os.cpu_count(),
+        "threads": runtime.threads,
+        "batch": runtime.batch,
+        "device": torch.cuda.get_device_name() if torch and runtime.device == "cuda" else "cpu",
+    }
+
+
+def commit() -> str | None:
+    """The project's commit, marked `-dirty` where tracked files have changed."""
+    try:
+        described = subprocess.run(
+            ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"], capture_output=True, text=True
+        )
+    except FileNotFoundError:
+        return None
+    return described.stdout.strip() or None

@@ -1,0 +1,58 @@
+"""A planned cell. Its name ends in a hash of all that decides its content."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from citeaudit.files import digest
+
+CELLS = Path("results/cells")
+# Section (generation, data, models, libraries), then name, then the pinned value.
+Pins = dict[str, dict[str, str]]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`labels` say where the cell stands in the grid. They make its name readable, and are not hashed."""
+
+    kind: str
+    labels: dict[str, Any]
+    settings: BaseModel
+    pins: Pins
+    parents: list["Cell"] = field(default_factory=list)
+
+    @cached_property
+    def hash(self) -> str:
+        # A data file counts by its content, wherever it lies.
+        pins = self.pins | {"data": list(self.pins["data"].values())}
+        settings = self.settings.model_dump(mode="json", exclude_defaults=True)
+        return digest(self.kind, _in_order(settings), pins, [parent.hash for parent in self.parents])[:16]
+
+    @cached_property
+    def name(self) -> str:
+        parts = (f"{key}{value}" if isinstance(value, int) else Path(value).name for key, value in self.labels.items())
+        readable = "_".join(re.sub(r"[^A-Za-z0-9.-]+", "-", part)[:40] for part in parts)
+        return f"{readable}_{self.hash}"
+
+    @property
+    def path(self) -> Path:
+        return CELLS / self.kind / f"{self.name}.jsonl"
+
+    @property
+    def is_missing(self) -> bool:
+        """A cell made from another is missing with it: generating again may give other text."""
+        return not self.path.exists() or any(parent.is_missing for parent in self.parents)
+
+
+def _in_order(value: Any, keep: bool = False) -> Any:
+    """The order of a schema's properties changes what a backend allows, so there it is hashed too."""
+    if isinstance(value, list):
+        return [_in_order(item, keep) for item in value]
+    if not isinstance(value, dict):
+        return value
+    items = {key: _in_order(item, keep or key == "json_schema") for key, item in value.items()}
+    return list(items.items()) if keep else items

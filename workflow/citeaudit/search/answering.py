@@ -1,0 +1,134 @@
+"""Running a procedure on questions, and the records that it leaves."""
+
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+
+from citeaudit.attribution.citations import recall_and_precision
+from citeaudit.attribution.judges import Judge, Remembering, load_judge
+from citeaudit.config.search import Procedure
+from citeaudit.engines import open_engine
+from citeaudit.engines.base import Engine, Runtime
+from citeaudit.records.types import Answer, Cost, SearchRecord, Step, StoredNode
+from citeaudit.search import mcts
+from citeaudit.search.agent import ThinkCiteAgent
+from citeaudit.search.baselines import copy_passage, single_pass
+from citeaudit.search.problems import Problem
+from citeaudit.search.rewards import AttributionProgress, GenerationProgress, Paths, charge_judging, supports_of
+from citeaudit.search.routines import run_together
+
+
+def answer_from(problem: Problem, steps: list[Step], spent: Iterable[Step], node: int | None = None) -> Answer:
+    """The cited text of `steps`, at the cost of all the steps `spent` on finding it."""
+    cited = list(dict.fromkeys(position for step in steps for position in step.cited))
+    marked = [
+        f"{step.sentence} {''.join(f'[{cited.index(position) + 1}]' for position in step.cited)}"
+        for step in steps
+        if step.sentence
+    ]
+    costs: dict[str, Cost] = {}
+    for role, cost in (item for step in spent for item in step.costs.items()):
+        costs[role] = costs.get(role, Cost()) + cost
+    output = (", " if problem.task == "qampari" else ". ").join(marked) + "." if marked else ""
+    return Answer(output=output, docs=[problem.passages[position] for position in cited], costs=costs, node=node)
+
+
+def _record(problem: Problem, answers: list[Answer], steps: Iterable[Step]) -> SearchRecord:
+    return SearchRecord(
+        id=problem.id,
+        question=problem.question,
+        gold=problem.gold,
+        answers=answers,
+        passages=problem.passages,
+        error=next((step.error for step in steps if step.error), None),
+    )
+
+
+class Answerer:
+    """`engine` and `judge` give a model by its name, and are asked only for those that the procedure uses."""
+
+    def __init__(self, procedure: Procedure, engine: Callable[[str], Engine], judge: Callable[[str], Judge]) -> None:
+        self._procedure = procedure
+        self._engine = engine
+        self._judge = Remembering(judge(procedure.judge)) if procedure.judge else None
+        self.rounds = procedure.tree.iterations if procedure.tree else 1
+
+    @classmethod
+    def with_models(cls, procedure: Procedure, runtime: Runtime) -> "Answerer":
+        # One engine a name: the policy is often the tuned model of the reward too.
+        return cls(procedure, cache(partial(open_engine, runtime=runtime)), partial(load_judge, runtime=runtime))
+
+    def answer(self, problems: list[Problem], on_round: Callable[[], object] = lambda: None) -> list[SearchRecord]:
+        if self._procedure.kind == "tree":
+            return [self._tree_record(tree) for tree in self._search(problems, on_round)]
+        drafts = self._drafts(problems)
+        on_round()
+        return [self._best_draft(problem, own) for problem, own in zip(problems, drafts, strict=True)]
+
+    def _search(self, problems: list[Problem], on_round: Callable[[], object]) -> list[mcts.Tree[Problem, Step]]:
+        procedure = self._procedure
+        assert procedure.model and procedure.writing and procedure.tree
+        parts: list[mcts.Reward[Problem, Step]] = []
+        if pair := procedure.generation_reward:
+            parts.append(GenerationProgress(pair, self._engine(pair.tuned), self._engine(pair.reference)))
+        if self._judge:
+            parts.append(AttributionProgress(self._judge))
+
+        def reward(paths: Paths) -> list[float]:
+            return [sum(values) for values in zip([0.0] * len(paths), *(part(paths) for part in parts), strict=True)]
+
+        return mcts.search(
+            problems,
+            ThinkCiteAgent(self._engine(procedure.model), procedure.writing, procedure.tree, procedure.seed),
+            reward,
+            iterations=procedure.tree.iterations,
+            children=procedure.tree.children,
+            depth=procedure.writing.depth,
+            exploration=procedure.tree.exploration,
+            on_iteration=on_round,
+        )
+
+    def _tree_record(self, tree: mcts.Tree[Problem, Step]) -> SearchRecord:
+        def steps_until(iteration: int) -> list[Step]:
+            return [node.move for node in tree.nodes if node.move and node.iteration <= iteration]
+
+        answers = [
+            answer_from(tree.problem, node.moves(), steps_until(iteration), node.index)
+            for iteration, node in enumerate(tree.chosen, 1)
+        ]
+        record = _record(tree.problem, answers, steps_until(len(answers)))
+        record.tree = [
+            StoredNode(
+                parent=node.parent.index if node.parent else None,
+                iteration=node.iteration,
+                step=node.move,
+                reward=node.reward,
+                value=node.value,
+                visits=node.visits,
+            )
+            for node in tree.nodes
+        ]
+        return record
+
+    def _drafts(self, problems: list[Problem]) -> list[list[list[Step]]]:
+        procedure, samples = self._procedure, self._procedure.samples
+        if procedure.kind == "copy-passage":
+            return [[copy_passage(problem)] for problem in problems]
+        assert procedure.model and procedure.writing
+        routines = [
+            single_pass(problem, procedure.writing, procedure.seed, sample, procedure.passages)
+            for problem in problems
+            for sample in range(samples)
+        ]
+        drafts = run_together(self._engine(procedure.model), routines)
+        return [drafts[start : start + samples] for start in range(0, len(drafts), samples)]
+
+    def _best_draft(self, problem: Problem, drafts: list[list[Step]]) -> SearchRecord:
+        """As ALCE reranks: the highest citation recall, and on a tie the first."""
+        steps, best = [step for draft in drafts for step in draft], drafts[0]
+        if judge := self._judge:
+            for step in steps:
+                charge_judging(problem, step, judge)
+            best = max(drafts, key=lambda draft: recall_and_precision(supports_of(problem, draft, judge))[0])
+        record = _record(problem, [answer_from(problem, best, steps)], steps)
+        record.drafts = drafts
+        return record

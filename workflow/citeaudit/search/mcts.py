@@ -1,0 +1,126 @@
+"""Monte Carlo tree search without rollouts. It knows nothing of language models.
+
+Many trees advance together, so that an agent can batch its work; no tree's result depends on another.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, Protocol, TypeVar
+
+
+class Move(Protocol):
+    @property
+    def end(self) -> bool: ...
+
+
+Problem = TypeVar("Problem")
+M = TypeVar("M", bound=Move)
+
+
+@dataclass(eq=False)
+class Node(Generic[M]):
+    index: int
+    parent: "Node[M] | None" = None
+    move: M | None = None
+    iteration: int = 0
+    reward: float = 0.0
+    value: float = 0.0
+    visits: int = 0
+    children: "list[Node[M]]" = field(default_factory=list)
+
+    @property
+    def finished(self) -> bool:
+        return self.move is not None and self.move.end
+
+    def moves(self) -> list[M]:
+        return [*self.parent.moves(), self.move] if self.parent and self.move else []
+
+    def address(self) -> tuple[int, ...]:
+        """Which child was taken at each level: the same in any search that grows this node."""
+        return (*self.parent.address(), self.parent.children.index(self)) if self.parent else ()
+
+
+@dataclass
+class Tree(Generic[Problem, M]):
+    """`chosen[i]` ends the answer that a search of i + 1 iterations gives."""
+
+    problem: Problem
+    nodes: list[Node[M]] = field(default_factory=lambda: [Node(0)])
+    chosen: list[Node[M]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Expansion(Generic[Problem, M]):
+    problem: Problem
+    moves: list[M]
+    address: tuple[int, ...]
+
+
+# An agent proposes one move for each expansion. A reward values each path of moves.
+Agent = Callable[[Sequence[Expansion[Problem, M]]], Sequence[M]]
+Reward = Callable[[Sequence[tuple[Problem, list[M]]]], Sequence[float]]
+
+
+def select(root: Node[M], exploration: float) -> Node[M]:
+    """Descend by UCT to a leaf. A tie goes to the earlier child."""
+    node = root
+    while node.children:
+        log_visits = math.log(node.visits)
+        scores = [child.value + exploration * math.sqrt(log_visits / child.visits) for child in node.children]
+        node = node.children[scores.index(max(scores))]
+    return node
+
+
+def back_up(node: Node[M] | None, reward: float) -> None:
+    while node:
+        node.visits += 1
+        node.value += (reward - node.value) / node.visits
+        node = node.parent
+
+
+def best_node(nodes: list[Node[M]]) -> Node[M]:
+    """The best finished node, or else the end of the path of highest value."""
+    finished = [node for node in nodes if node.finished]
+    return max(finished, key=lambda node: node.value) if finished else select(nodes[0], exploration=0.0)
+
+
+def search(
+    problems: Sequence[Problem],
+    agent: Agent[Problem, M],
+    reward: Reward[Problem, M],
+    *,
+    iterations: int,
+    children: int,
+    depth: int,
+    exploration: float,
+    on_iteration: Callable[[], object] = lambda: None,
+) -> list[Tree[Problem, M]]:
+    trees: list[Tree[Problem, M]] = [Tree(problem) for problem in problems]
+    for iteration in range(1, iterations + 1):
+        growing = []
+        for tree in trees:
+            leaf = select(tree.nodes[0], exploration)
+            if leaf.finished or len(leaf.moves()) >= depth:
+                # Without this the counts would stand still, and the same leaf be chosen for ever.
+                back_up(leaf, leaf.value)
+            else:
+                growing += [(tree, leaf, child) for child in range(children)]
+        moves = agent([Expansion(tree.problem, leaf.moves(), (*leaf.address(), n)) for tree, leaf, n in growing])
+        born = []
+        for (tree, leaf, _), move in zip(growing, moves, strict=True):
+            # An end keeps its parent's value; any other move's reward is set below.
+            node = Node(len(tree.nodes), leaf, move, iteration, reward=leaf.value)
+            leaf.children.append(node)
+            tree.nodes.append(node)
+            born.append((tree.problem, node))
+        unfinished = [(problem, node) for problem, node in born if not node.finished]
+        rewards = reward([(problem, node.moves()) for problem, node in unfinished])
+        for (_, node), value in zip(unfinished, rewards, strict=True):
+            node.reward = value
+        for _, node in born:
+            back_up(node, node.reward)
+        for tree in trees:
+            tree.chosen.append(best_node(tree.nodes))
+        on_iteration()
+    return trees

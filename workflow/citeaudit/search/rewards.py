@@ -1,0 +1,65 @@
+"""R = R_g + R_a for an answer so far. Each part is noted on the answer's last step, with its cost."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from citeaudit.attribution.citations import Support, f1, recall_and_precision, support_of
+from citeaudit.attribution.judges import Judge, Remembering
+from citeaudit.attribution.statements import Statement
+from citeaudit.config.search import GenerationReward
+from citeaudit.engines.base import Continuation, Engine
+from citeaudit.records.types import Cost, Step
+from citeaudit.search.problems import Problem
+from citeaudit.search.reward_forms import generation_reward
+from citeaudit.search.writer import claim_of, plain_answer
+
+Paths = Sequence[tuple[Problem, list[Step]]]
+
+
+@dataclass(frozen=True)
+class GenerationProgress:
+    settings: GenerationReward
+    tuned: Engine
+    reference: Engine
+
+    def __call__(self, paths: Paths) -> list[float]:
+        continuations = [self._last_sentence(problem, steps) for problem, steps in paths]
+        scored = zip(paths, self.tuned.score(continuations), self.reference.score(continuations), strict=True)
+        for (_, steps), tuned, reference in scored:
+            step = steps[-1]
+            step.log_ratio, step.tokens = tuned.log_probability - reference.log_probability, tuned.tokens
+            ratios, lengths = [s.log_ratio or 0.0 for s in steps], [s.tokens or 0 for s in steps]
+            step.generation_reward = generation_reward(self.settings.form, ratios, lengths, self.settings.beta)
+            for call in (tuned, reference):
+                step.charge("reward", Cost(calls=1, prompt_tokens=call.prompt_tokens + call.tokens, seconds=call.seconds))
+        return [steps[-1].generation_reward or 0.0 for _, steps in paths]
+
+    def _last_sentence(self, problem: Problem, steps: list[Step]) -> Continuation:
+        """Both models read the same text, in the tuned one's chat markup. `released` omits the question."""
+        asked = [] if self.settings.form == "released" else [{"role": "user", "content": problem.question}]
+        before = plain_answer(steps[:-1], problem.task)
+        return Continuation(self.tuned.render(asked) + before, plain_answer(steps, problem.task)[len(before) :])
+
+
+def supports_of(problem: Problem, steps: list[Step], judge: Judge) -> list[Support]:
+    cited = [(step.sentence, tuple(problem.passages[n] for n in step.cited)) for step in steps if step.sentence]
+    return [support_of(Statement(claim_of(text, problem), docs, len(docs)), judge) for text, docs in cited]
+
+
+def charge_judging(problem: Problem, step: Step, judge: Judge) -> None:
+    """Judge one step's sentence, and charge the step for it."""
+    asked = Remembering(judge)
+    supports_of(problem, [step], asked)
+    for verdict in asked.verdicts.values():
+        step.charge("judge", Cost(calls=1, prompt_tokens=verdict.tokens, seconds=verdict.seconds))
+
+
+class AttributionProgress:
+    def __init__(self, judge: Judge) -> None:
+        self._judge = Remembering(judge)
+
+    def __call__(self, paths: Paths) -> list[float]:
+        for problem, steps in paths:
+            charge_judging(problem, steps[-1], self._judge)
+            steps[-1].attribution_reward = f1(*recall_and_precision(supports_of(problem, steps, self._judge)))
+        return [steps[-1].attribution_reward or 0.0 for _, steps in paths]

@@ -1,0 +1,1 @@
+"""Intervals, tests and power. Nothing here knows of models."""

@@ -1,0 +1,92 @@
+"""Verdicts for a family of comparisons, and what an inconclusive one could have shown."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from scipy import stats
+
+from citeaudit.stats.intervals import ALPHA
+from citeaudit.stats.paired import Difference
+
+POWER = 0.8
+Outcome = Literal["higher", "lower", "equivalent", "inconclusive"]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`detectable` and `questions_needed` are given where the verdict is inconclusive."""
+
+    difference: float
+    low: float
+    high: float
+    p: float
+    p_holm: float
+    n: int
+    verdict: Outcome
+    method: str
+    margin: float | None
+    family_size: int
+    can_pass: bool
+    detectable: float | None = None
+    questions_needed: int | None = None
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    adjusted, highest = [1.0] * len(p_values), 0.0
+    for rank, position in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        adjusted[position] = highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[position]))
+    return adjusted
+
+
+def fewest_questions(family_size: int) -> int:
+    """Below this, no paired test passes even if every question favours one side."""
+    return math.floor(1 + math.log2(family_size / ALPHA)) + 1
+
+
+def unpaired_sample_size(first: float, second: float, power: float = POWER) -> float:
+    """Trials an arm to tell two rates apart, two-sided, by the normal approximation."""
+    mean = (first + second) / 2
+    under_null = stats.norm.isf(ALPHA / 2) * math.sqrt(2 * mean * (1 - mean))
+    under_gap = stats.norm.ppf(power) * math.sqrt(first * (1 - first) + second * (1 - second))
+    return float((under_null + under_gap) ** 2 / (first - second) ** 2) if first != second else math.inf
+
+
+def _power_of(difference: Difference, margin: float | None, size: int) -> tuple[float | None, int | None]:
+    if math.isnan(difference.low):
+        return None, None
+    error = (difference.high - difference.low) / (2 * stats.norm.isf(ALPHA / 2))
+    detectable = float(error * (stats.norm.isf(ALPHA / size / 2) + stats.norm.ppf(POWER)))
+    if not (target := max(abs(difference.difference), margin or 0.0)):
+        return detectable, None
+    needed = math.ceil(difference.n * (detectable / target) ** 2)
+    return detectable, max(needed, fewest_questions(size), difference.n + 1)
+
+
+def decide_family(differences: Sequence[Difference], margin: float | None) -> list[Comparison]:
+    size, comparisons = len(differences), []
+    for found, p_holm in zip(differences, holm([found.p for found in differences]), strict=True):
+        verdict: Outcome = "inconclusive"
+        if p_holm < ALPHA:
+            verdict = "higher" if found.difference > 0 else "lower"
+        # Equivalence is a claim too, so its interval is widened for the size of the family.
+        elif margin and found.reach(ALPHA / size) < margin:
+            verdict = "equivalent"
+        comparisons.append(
+            Comparison(
+                found.difference,
+                found.low,
+                found.high,
+                found.p,
+                p_holm,
+                found.n,
+                verdict,
+                found.method,
+                margin,
+                size,
+                found.n >= fewest_questions(size),
+                *(_power_of(found, margin, size) if verdict == "inconclusive" else ()),
+            )
+        )
+    return comparisons

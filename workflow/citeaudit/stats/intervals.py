@@ -1,0 +1,93 @@
+"""95% intervals for one metric, over questions."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from citeaudit.stats.samples import Sample, Values
+
+ALPHA = 0.05
+RESAMPLES = 10_000
+SEED = 0
+# With fewer questions than this away from the commonest value, the bootstrap is marked approximate.
+FEW_EVENTS = 10
+_VALUES_AT_ONCE = 2_000_000
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+    n: int
+    method: str
+
+
+def clopper_pearson(events: int, trials: int, alpha: float = ALPHA) -> tuple[float, float]:
+    low = stats.beta.ppf(alpha / 2, events, trials - events + 1) if events else 0.0
+    high = stats.beta.isf(alpha / 2, events + 1, trials - events) if events < trials else 1.0
+    return float(low), float(high)
+
+
+def batch_for(questions: int) -> int:
+    return max(1, _VALUES_AT_ONCE // questions)
+
+
+def resampled(statistic: Callable[..., Any], *columns: Values) -> Values:
+    """The statistic over seeded resamples of the questions, less those on which it is undefined."""
+    if len(columns[0]) < 2:
+        return np.zeros(0)
+    with warnings.catch_warnings(action="ignore"):
+        values = stats.bootstrap(
+            columns,
+            statistic,
+            paired=True,
+            vectorized=True,
+            n_resamples=RESAMPLES,
+            batch=batch_for(len(columns[0])),
+            method="percentile",
+            rng=np.random.default_rng(SEED),
+        ).bootstrap_distribution
+    return values[np.isfinite(values)]
+
+
+def all_agree(values: Values) -> bool:
+    return len(values) == 0 or bool(np.ptp(values) < 1e-12)
+
+
+def percentiles(values: Values, alpha: float = ALPHA) -> tuple[float, float]:
+    low, high = np.quantile(values, [alpha / 2, 1 - alpha / 2])
+    return float(low), float(high)
+
+
+def ratio_of_sums(numerators: Values, denominators: Values, axis: int = -1) -> Values:
+    return numerators.sum(axis) / denominators.sum(axis)
+
+
+def unusual_count(values: Values) -> int:
+    return len(values) - int(np.unique(values.round(12), return_counts=True)[1].max())
+
+
+def bootstrap_name(events: int) -> str:
+    return "bootstrap (approximate)" if events < FEW_EVENTS else "bootstrap"
+
+
+def estimate(sample: Sample) -> Estimate:
+    value, n, scale = sample.value, len(sample.ids), sample.scale
+    if np.isnan(value):
+        return Estimate(value, value, value, n, "undefined: nothing to count")
+    if sample.is_binary:
+        return Estimate(value, *clopper_pearson(int(sample.numerators.sum()), n), n, "Clopper-Pearson")
+    counted = sample.denominators > 0
+    values = resampled(ratio_of_sums, sample.numerators, sample.denominators)
+    if all_agree(values):
+        # No question differed from the rest, but this share of them still might.
+        share = clopper_pearson(0, int(counted.sum()))[1]
+        above = scale.high - value if scale.bounded else max(scale.span, abs(value))
+        return Estimate(value, value - share * (value - scale.low), value + share * above, n, "bound: all agree")
+    events = unusual_count(sample.numerators[counted] / sample.denominators[counted])
+    return Estimate(value, *percentiles(values), n, bootstrap_name(events))

@@ -1,0 +1,67 @@
+"""One metric's values over questions, the unit that every interval resamples."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Values = NDArray[np.float64]
+# A question's scores by metric. A pair is a numerator and a denominator, summed apart.
+Scores = dict[str, float | tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Scale:
+    """One question's value lies from `low` to `high`. If not `bounded`, `high` only says what is usual."""
+
+    low: float = 0.0
+    high: float = 1.0
+    bounded: bool = True
+    yes_no: bool = False
+    is_rate: bool = True
+
+    @property
+    def span(self) -> float:
+        return self.high - self.low
+
+
+YES_NO = Scale(yes_no=True)
+RATE = Scale()
+COUNT = Scale(bounded=False, is_rate=False)
+
+
+@dataclass(frozen=True)
+class Sample:
+    ids: tuple[str, ...]
+    numerators: Values
+    denominators: Values
+    scale: Scale
+
+    @property
+    def value(self) -> float:
+        """NaN where nothing was counted, such as a share of cited IDs when none is cited."""
+        return float(self.numerators.sum() / total) if (total := self.denominators.sum()) else float("nan")
+
+    @property
+    def is_binary(self) -> bool:
+        """A rate on which each question scores 0 or 1 out of 1, whatever else it could have scored."""
+        whole = np.isin(self.numerators, (0, 1)).all() and (self.denominators == 1).all()
+        return bool(whole and self.scale.bounded and (self.scale.low, self.scale.high) == (0, 1))
+
+    def only(self, ids: Sequence[str]) -> "Sample":
+        where = {name: position for position, name in enumerate(self.ids)}
+        positions = [where[name] for name in ids]
+        return Sample(tuple(ids), self.numerators[positions], self.denominators[positions], self.scale)
+
+
+def collect(runs: Sequence[Mapping[str, Scores]], metrics: Mapping[str, Scale]) -> dict[str, Sample]:
+    """From scores by question, one mapping a seed. A question's seeds are averaged and stay one unit."""
+    samples = {}
+    for metric, scale in metrics.items():
+        if ids := tuple(name for name, scores in runs[0].items() if metric in scores):
+            values = [[run[name][metric] for name in ids] for run in runs]
+            pairs = np.array([[v if isinstance(v, tuple) else (v, 1) for v in run] for run in values], dtype=float)
+            numerators, denominators = pairs.mean(axis=0).T
+            samples[metric] = Sample(ids, numerators, denominators, scale)
+    return samples
