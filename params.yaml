@@ -123,19 +123,21 @@ statistics:
     citation_precision: 0.05
     citation_recall_independent: 0.05
     citation_precision_independent: 0.05
-  # Each pair is [a, b], and `expect` is what the claim says of b. The first metric that a run has decides.
+  # Each pair is [a, b], and `expect` is what the claims say of b. The first metric that a run has decides them.
   families:
     guided-is-critical:
+      question: Does guidance beat no guidance?
       study: guided
       claims: [guided-is-critical]
       metrics: [success, valid, hallucination]
-      pairs: [[none, outlines], [none, xgrammar], [none, lmfe]]
+      pairs: &against-unguided [[none, outlines], [none, xgrammar], [none, lmfe]]
       expect: higher
       needs: any
     backends-differ:
+      question: Do the paper's three backends differ?
       study: guided
       claims: [backends-differ]
-      metrics: [false_positives_per_reference, success, missed_per_query]
+      metrics: [false_positives_per_reference, success]
       pairs: [[outlines, xgrammar], [outlines, lmfe], [lmfe, xgrammar]]
       needs: any
     lmfe-lowest-0-turn: &lowest
@@ -147,12 +149,20 @@ statistics:
     lmfe-lowest-1-turn: {<<: *lowest, claims: [lmfe-lowest-1-turn], pairs: [[outlines@1, lmfe@1], [xgrammar@1, lmfe@1]]}
     lmfe-lowest-2-turn: {<<: *lowest, claims: [lmfe-lowest-2-turn], pairs: [[outlines@2, lmfe@2], [xgrammar@2, lmfe@2]]}
     turns-help:
+      question: Do two example turns help?
       study: guided
       claims: [turns-help-llama, turns-help-qwen]
       metrics: [false_positives_per_reference, success]
       pairs: [[outlines@0, outlines@2], [xgrammar@0, xgrammar@2], [lmfe@0, lmfe@2]]
       expect: lower
+    xgrammar-misses-more:
+      study: guided
+      claims: [extrapolation]
+      metrics: [missed_per_query]
+      pairs: [[lmfe@0, xgrammar@0], [lmfe@1, xgrammar@1]]
+      expect: higher
     grounding:
+      question: Does allowing only the context's IDs help?
       study: guided
       metrics: [fabricated_listed, success]
       pairs: [[xgrammar, grounded]]
@@ -161,31 +171,46 @@ statistics:
       metrics: [success]
       pairs: [[xgrammar, llguidance]]
     answer-quality:
+      question: Does the answer suffer under guidance?
       study: guided
+      claims: [judge-above-91]
       metrics: [answer_f1, judged_correct]
-      pairs: [[none, outlines], [none, xgrammar], [none, lmfe]]
+      pairs: *against-unguided
+      expect: nothing
     gains-are-significant:
+      question: Does the search beat the baselines?
       study: search
       claims: [gains-are-significant]
       metrics: &quality [em_recall, qampari_recall_top5, claim_recall, citation_recall, citation_precision]
       pairs: [[vanilla, think-cite], [rerank, think-cite], [closed-book, think-cite]]
       expect: higher
+    equal-tokens:
+      study: search
+      claims: [baselines-share-the-model]
+      metrics: *quality
+      pairs: [[rerank, think-cite]]
+      expect: nothing
     every-part-helps:
+      question: Does each part of the search help?
       study: search
       claims: [every-part-helps]
       metrics: *quality
       pairs: [[no-search, think-cite], [no-reflection, think-cite], [no-generation-reward, think-cite], [no-attribution-reward, think-cite]]
       expect: higher
     citations-improve:
+      question: Do citations improve for a judge that the search never saw?
       study: search
       claims: [citations-improve]
-      metrics: [citation_recall_independent, citation_precision_independent, citation_recall, citation_precision]
+      metrics: [citation_recall_independent, citation_precision_independent]
       pairs: [[vanilla, think-cite]]
       expect: higher
     reward-forms:
+      question: Does the form of R_g matter?
       study: search
+      claims: [reward-is-defined]
       metrics: *quality
       pairs: [[think-cite, "think-cite:form=telescoping"], [think-cite, "think-cite:form=released"]]
+      expect: nothing
 
 presets:
   quick:
@@ -197,6 +222,7 @@ presets:
 
   # Real data, at the smallest size that shows every part at work.
   real:
+    resources: {batch: 48, mem_mb: 6000}
     guided:
       runs: [{dataset: statutes, model: *small, questions: 30}]
       conversation: {passages: 2, max_tokens: 256}

@@ -11,14 +11,14 @@ from citeaudit.config.settings import Settings
 from citeaudit.errors import InputError
 from citeaudit.files import project_file
 from citeaudit.guided import scores as guided
-from citeaudit.stats.samples import YES_NO
+from citeaudit.stats.samples import RATE
 
 INDEPENDENT = "_independent"
 SEARCH_METRICS = {
     **alce.METRICS,
     **{name + INDEPENDENT: alce.METRICS[name] for name in alce.JUDGED},
-    "failed": YES_NO,
-    "empty": YES_NO,
+    "failed": RATE,
+    "empty": RATE,
 }
 METRICS = {"guided": guided.METRICS, "search": SEARCH_METRICS}
 _SYSTEMS = {
@@ -37,9 +37,15 @@ def ledger_paths() -> list[Path]:
 def check_names(settings: Settings, params: Path) -> None:
     every_metric = [name for metrics in METRICS.values() for name in metrics]
     for name in set(settings.statistics.margins).difference(every_metric):
-        raise InputError(f"{params}: statistics.margins: unknown metric {name!r}; allowed: {', '.join(every_metric)}")
+        raise InputError(
+            f"{params}: statistics.margins: unknown metric {name!r}; allowed: {', '.join(every_metric)}"
+        )
     for key, family in settings.statistics.families.items():
-        where, metrics, (pattern, allowed) = f"{params}: statistics.families.{key}", METRICS[family.study], _SYSTEMS[family.study]
+        where, metrics, (pattern, allowed) = (
+            f"{params}: statistics.families.{key}",
+            METRICS[family.study],
+            _SYSTEMS[family.study],
+        )
         for name in set(family.metrics).difference(metrics):
             raise InputError(f"{where}.metrics: unknown metric {name!r}; allowed: {', '.join(metrics)}")
         for name in (name for pair in family.pairs for name in pair if not re.fullmatch(pattern, name)):

@@ -18,11 +18,11 @@ from citeaudit.attribution.statements import (
 )
 from citeaudit.config.search import Rules
 from citeaudit.records.types import Document, Gold
-from citeaudit.stats.samples import RATE, YES_NO, Scale
+from citeaudit.stats.samples import RATE, Scale
 
 METRICS: dict[str, Scale] = {
     "em_recall": RATE,
-    "em_hit": YES_NO,
+    "em_hit": RATE,
     "qampari_precision": RATE,
     "qampari_recall_top5": RATE,
     "claim_recall": RATE,
@@ -66,10 +66,14 @@ class AlceScorer:
 
     def statements(self, question: str, output: str, docs: Sequence[Document]) -> list[Statement]:
         text = cleaned(output, self.rules)
-        sentences = [f"{question} {item}" for item in list_items(text)] if self.is_list else self.splitter(text)
+        sentences = (
+            [f"{question} {item}" for item in list_items(text)] if self.is_list else self.splitter(text)
+        )
         return [statement_from(sentence, docs, self.rules) for sentence in sentences]
 
-    def score(self, question: str, output: str, docs: Sequence[Document] | None, gold: Gold) -> dict[str, float]:
+    def score(
+        self, question: str, output: str, docs: Sequence[Document] | None, gold: Gold
+    ) -> dict[str, float]:
         answer, scores = without_marks(cleaned(output, self.rules)), {}
         if gold.short_answers:
             scores |= _short_answers(answer, gold.short_answers)

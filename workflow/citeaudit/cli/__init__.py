@@ -1,0 +1,35 @@
+"""The `citeaudit` command. Each command imports its machinery only when it runs, so `--help` starts at once."""
+
+import sys
+
+import typer
+
+from citeaudit.cli import answers, audit, probe, project
+from citeaudit.errors import InputError
+
+app = typer.Typer(
+    help="Audit and re-run two papers on citations in retrieval-augmented generation.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    audit.audit,
+    answers.score,
+    answers.compare,
+    answers.ask,
+    probe.probe,
+    project.check,
+    project.pin,
+):
+    app.command()(command)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(project.run)
+
+
+def main() -> None:
+    try:
+        app(prog_name="citeaudit")
+    except (InputError, PermissionError) as error:
+        print(f"citeaudit: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -45,3 +45,7 @@ class Resources(Strict):
     mem_mb: PositiveInt = 3500
     gpus: NonNegativeInt = 0
     batch: PositiveInt = 16
+
+    @property
+    def device(self) -> str:
+        return "cuda" if self.gpus else "cpu"

@@ -17,10 +17,11 @@ class Family(Strict):
     """Comparisons that share one Holm correction, for each data set, model and metric."""
 
     study: Literal["guided", "search"]
+    question: str = ""
     metrics: list[str] = Field(min_length=1)
     pairs: list[tuple[str, str]] = Field(min_length=1)
     claims: list[str] = Field(default_factory=list)
-    expect: Literal["higher", "lower", "different"] = "different"
+    expect: Literal["higher", "lower", "different", "nothing"] = "different"
     needs: Literal["all", "any"] = "all"
 
 
@@ -35,6 +36,7 @@ class Settings(Strict):
     seed: NonNegativeInt = 0
     dtype: Dtype = "float32"
     pin_automatically: bool = False
+    audit_papers: bool = True
     resources: Resources = Resources()
     datasets: dict[Name, Dataset]
     guided: Guided

@@ -47,7 +47,10 @@ def read_document(value: Any, where: str) -> Document:
 def _gold(fields: dict[str, Any], where: str) -> Gold:
     gold = Gold()
     if pairs := fields.get("qa_pairs"):
-        listed = [keyed(p).get("short_answers") if isinstance(p, dict) else None for p in _list(pairs, "qa_pairs", where)]
+        listed = [
+            keyed(p).get("short_answers") if isinstance(p, dict) else None
+            for p in _list(pairs, "qa_pairs", where)
+        ]
         gold.short_answers = [_texts(aliases, "qa_pairs.short_answers", where) for aliases in listed]
     if answers := fields.get("answers"):
         gold.answers = [_texts(aliases, "answers", where) for aliases in _list(answers, "answers", where)]

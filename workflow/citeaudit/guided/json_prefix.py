@@ -141,7 +141,9 @@ def _mendable(error: Any, prefix: Prefix) -> bool:
         begun = error.instance.rstrip("\ufffd")
         if error.validator == "pattern":
             match = regex.search(error.validator_value, begun, partial=True)
-            return match is not None and (begun == error.instance or _takes_non_ascii(error.validator_value, begun))
+            return match is not None and (
+                begun == error.instance or _takes_non_ascii(error.validator_value, begun)
+            )
         if error.validator in ("enum", "const"):
             options = error.validator_value if error.validator == "enum" else [error.validator_value]
             rests = [o.removeprefix(begun) for o in options if isinstance(o, str) and o.startswith(begun)]
@@ -150,4 +152,8 @@ def _mendable(error: Any, prefix: Prefix) -> bool:
 
 
 def _takes_non_ascii(pattern: str, begun: str) -> bool:
-    return any(regex.search(pattern, begun + letter, partial=True) for letter in "İé中" + pattern if not letter.isascii())
+    return any(
+        regex.search(pattern, begun + letter, partial=True)
+        for letter in "İé中" + pattern
+        if not letter.isascii()
+    )

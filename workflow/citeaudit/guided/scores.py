@@ -6,20 +6,20 @@ from citeaudit.config.guided import Extractor, ReplyForm
 from citeaudit.guided.extractors import NOT_JSON, answer_text, extract, listed_ids, mentioned_ids, parse
 from citeaudit.guided.schema import Schema, validator_for
 from citeaudit.records.types import GuidedRecord
-from citeaudit.stats.samples import COUNT, RATE, YES_NO, Scale, Scores
+from citeaudit.stats.samples import COUNT, RATE, Scale, Scores
 from citeaudit.text import token_f1
 
 METRICS: dict[str, Scale] = {
-    "success": YES_NO,
-    "hallucination": YES_NO,
-    "valid": YES_NO,
-    "invalid": YES_NO,
-    "truncated": YES_NO,
-    "error": YES_NO,
-    "fabricated": YES_NO,
-    "fabricated_listed": YES_NO,
-    "fabricated_in_response": YES_NO,
-    "extraction_failed": YES_NO,
+    "success": RATE,
+    "hallucination": RATE,
+    "valid": RATE,
+    "invalid": RATE,
+    "truncated": RATE,
+    "error": RATE,
+    "fabricated": RATE,
+    "fabricated_listed": RATE,
+    "fabricated_in_response": RATE,
+    "extraction_failed": RATE,
     "false_positives_per_reference": Scale(bounded=False),
     "false_positives_per_cited": RATE,
     "false_positives_per_sample": COUNT,
@@ -30,13 +30,26 @@ METRICS: dict[str, Scale] = {
     "cited_from_example": COUNT,
     "cited_invented": COUNT,
     "answer_f1": RATE,
-    "judged_correct": YES_NO,
+    "judged_correct": RATE,
     "tokens": COUNT,
     "seconds": COUNT,
 }
 # The metrics that depend on what else was in the conversation.
-NEED_CONTEXT = ("fabricated", "fabricated_listed", "fabricated_in_response", "cited_wrong", "cited_from_example", "cited_invented")
+NEED_CONTEXT = (
+    "fabricated",
+    "fabricated_listed",
+    "fabricated_in_response",
+    "cited_wrong",
+    "cited_from_example",
+    "cited_invented",
+)
 IdKind = Literal["gold", "wrong", "from_example", "invented"]
+
+
+def metrics_for(records: list[GuidedRecord]) -> dict[str, Scale]:
+    """With one gold passage a question, a miss is a yes or no, and gets the exact methods."""
+    most_gold = max(len(record.gold_ids) for record in records)
+    return METRICS | dict.fromkeys(("missed_per_query", "cited_gold"), Scale(high=most_gold, is_rate=False))
 
 
 def kind_of(cited: str, record: GuidedRecord) -> IdKind:

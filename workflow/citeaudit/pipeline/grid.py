@@ -59,7 +59,10 @@ class Grid:
             "models": named,
             "libraries": [*(_MODEL_LIBRARIES if named else []), *libraries],
         }
-        pins = {part: {n: self._pins.get(part, {}).get(n, UNPINNED) for n in names} for part, names in needs.items()}
+        pins = {
+            part: {n: self._pins.get(part, {}).get(n, UNPINNED) for n in names}
+            for part, names in needs.items()
+        }
         return Cell(kind, labels, settings, pins, list(parents))
 
     def _verdicts(self, judge: str, parent: Cell) -> Cell:
@@ -87,7 +90,9 @@ class Grid:
                 )
                 labels = where | {"backend": arm, "turns": turns} | ({} if seed is None else {"seed": seed})
                 libraries = ["bm25s", *_BACKEND_LIBRARIES[backend_of(arm)]]
-                arms[arm] = self._cell("guided", labels, job, data=data, models=[run.model], libraries=libraries)
+                arms[arm] = self._cell(
+                    "guided", labels, job, data=data, models=[run.model], libraries=libraries
+                )
                 yield arms[arm]
                 if guided.judge:
                     yield self._verdicts(guided.judge, arms[arm])
@@ -95,12 +100,21 @@ class Grid:
                 parents = [arms[arm] for arm in ARMS if arm in arms]
                 libraries = [name for arm in arms for name in _BACKEND_LIBRARIES[backend_of(arm)]]
                 labels = where | {"turns": turns}
-                yield self._cell("causes", labels, guided.conversation, models=[run.model], libraries=libraries, parents=parents)
+                yield self._cell(
+                    "causes",
+                    labels,
+                    guided.conversation,
+                    models=[run.model],
+                    libraries=libraries,
+                    parents=parents,
+                )
 
     def _search(self, run: SearchRun) -> Iterator[Cell]:
         settings, search, data = self._settings, self._settings.search, self._settings.datasets[run.dataset]
         arguments = (search, run.model, settings.seed, settings.dtype)
-        procedures: dict[str, Procedure] = {name: procedure_for(name, *arguments) for name in run.methods or search.methods}
+        procedures: dict[str, Procedure] = {
+            name: procedure_for(name, *arguments) for name in run.methods or search.methods
+        }
         procedures |= swept(procedure_for("think-cite", *arguments), run.sweeps or search.sweeps)
         for method, procedure in procedures.items():
             job = SearchJob(
@@ -113,9 +127,13 @@ class Grid:
             libraries = ["bm25s" if procedure.retrieval.retriever == "bm25" else "sentence-transformers"]
             libraries += ["pysbd"] if procedure.kind == "copy-passage" else []
             labels = {"dataset": run.dataset, "model": run.model, "method": method}
-            cell = self._cell("search", labels, job, data=data, models=procedure.models(), libraries=libraries)
+            cell = self._cell(
+                "search", labels, job, data=data, models=procedure.models(), libraries=libraries
+            )
             yield cell
-            yield from (self._verdicts(judge, cell) for judge in (search.judge, search.independent_judge) if judge)
+            yield from (
+                self._verdicts(judge, cell) for judge in (search.judge, search.independent_judge) if judge
+            )
 
     def _calibration(self) -> Iterator[Cell]:
         settings = self._settings
@@ -123,7 +141,11 @@ class Grid:
             data = settings.datasets[calibration.dataset]
             for judge in calibration.judges:
                 job = CalibrationJob(
-                    judge=judge, dtype=settings.dtype, reading=data.reading(), claims=calibration.claims, seed=settings.seed
+                    judge=judge,
+                    dtype=settings.dtype,
+                    reading=data.reading(),
+                    claims=calibration.claims,
+                    seed=settings.seed,
                 )
                 labels = {"dataset": calibration.dataset, "judge": judge}
                 yield self._cell("calibration", labels, job, data=data, models=[judge])

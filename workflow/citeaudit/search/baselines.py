@@ -8,7 +8,9 @@ from citeaudit.search.routines import Routine
 from citeaudit.search.writer import Writer
 
 
-def single_pass(problem: Problem, writing: Writing, seed: int, sample: int, passages: int | None) -> Routine[list[Step]]:
+def single_pass(
+    problem: Problem, writing: Writing, seed: int, sample: int, passages: int | None
+) -> Routine[list[Step]]:
     """Retrieve once for the question, then write and cite. With no `passages`, write from memory."""
     steps: list[Step] = []
     retrieved = problem.retrieve("", passages) if passages else []
@@ -37,4 +39,8 @@ def copy_passage(problem: Problem) -> list[Step]:
     top = problem.retrieve("", 1)
     text = " ".join(problem.passages[top[0]].text.replace("[", "(").replace("]", ")").split())
     parts = text.split(",") if problem.task == "qampari" else split_sentences(text)
-    return [Step(sentence=sentence, retrieved=top, cited=top) for part in parts if (sentence := part.strip(".!?, "))]
+    return [
+        Step(sentence=sentence, retrieved=top, cited=top)
+        for part in parts
+        if (sentence := part.strip(".!?, "))
+    ]

@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-FORMS = ("printed", "shifted", "telescoping", "released")
 RELEASED_WHEN_EMPTY = 0.1
 
 
-def generation_reward(form: str, log_ratios: Sequence[float], lengths: Sequence[int], beta: float = 0.1) -> float:
-    """`printed` is here for the audit to evaluate: it raises ZeroDivisionError on any answer."""
+def generation_reward(
+    form: str, log_ratios: Sequence[float], lengths: Sequence[int], beta: float = 0.1, first_k: int = 0
+) -> float:
+    """`printed` is here for the audit to evaluate. Summed from k = 0, it raises ZeroDivisionError."""
     written = list(accumulate(lengths, initial=0))
     if form == "printed":
-        return sum(ratio / before for ratio, before in zip(log_ratios, written, strict=False))
+        return sum(
+            ratio / before for ratio, before in zip(log_ratios[first_k:], written[first_k:-1], strict=True)
+        )
     if form == "shifted":
         return sum(ratio / after for ratio, after in zip(log_ratios, written[1:], strict=True) if after)
     if form == "telescoping":

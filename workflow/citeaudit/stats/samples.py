@@ -18,7 +18,6 @@ class Scale:
     low: float = 0.0
     high: float = 1.0
     bounded: bool = True
-    yes_no: bool = False
     is_rate: bool = True
 
     @property
@@ -26,7 +25,6 @@ class Scale:
         return self.high - self.low
 
 
-YES_NO = Scale(yes_no=True)
 RATE = Scale()
 COUNT = Scale(bounded=False, is_rate=False)
 
@@ -61,7 +59,9 @@ def collect(runs: Sequence[Mapping[str, Scores]], metrics: Mapping[str, Scale]) 
     for metric, scale in metrics.items():
         if ids := tuple(name for name, scores in runs[0].items() if metric in scores):
             values = [[run[name][metric] for name in ids] for run in runs]
-            pairs = np.array([[v if isinstance(v, tuple) else (v, 1) for v in run] for run in values], dtype=float)
+            pairs = np.array(
+                [[v if isinstance(v, tuple) else (v, 1) for v in run] for run in values], dtype=float
+            )
             numerators, denominators = pairs.mean(axis=0).T
             samples[metric] = Sample(ids, numerators, denominators, scale)
     return samples

@@ -1,0 +1,169 @@
+"""The families of comparisons that `params.yaml` names, and what they say of each claim."""
+
+from collections import Counter
+from dataclasses import asdict
+
+from citeaudit.analysis.groups import Group, Part, amount, with_interval
+from citeaudit.analysis.names import METRICS
+from citeaudit.config.settings import Family, Statistics
+from citeaudit.report.numbers import p_value, span
+from citeaudit.report.tables import Row, Table
+from citeaudit.stats.families import decide_family
+from citeaudit.stats.paired import paired_difference
+from citeaudit.stats.samples import Sample
+from citeaudit.text import count, listed
+
+COLUMNS = [
+    "study",
+    "dataset",
+    "model",
+    "metric",
+    "a",
+    "b",
+    "difference",
+    "low",
+    "high",
+    "p",
+    "p_holm",
+    "n",
+    "verdict",
+]
+_NAMED_AT_MOST = 3
+
+
+def compare(
+    group: Group, family: str, metric: str, pairs: list[tuple[str, str, Sample, Sample]], margin: float | None
+) -> list[Row]:
+    """One family: each pair is two names and their samples."""
+    decided = decide_family([paired_difference(first, second) for _, _, first, second in pairs], margin)
+    where = {"study": group.study, **group.key, "family": family, "metric": metric}
+    return [
+        where | {"a": a, "b": b} | asdict(found) for (a, b, _, _), found in zip(pairs, decided, strict=True)
+    ]
+
+
+def _pairs_in(family: Family, group: Group) -> list[tuple[str, str]]:
+    """An arm named without turns stands for itself at every turn count. Pairs that were not run drop out."""
+    suffixes = dict.fromkeys("".join(system.partition("@")[1:]) for system in group.systems)
+    pairs = [
+        (a if "@" in a else a + end, b if "@" in b else b + end) for end in suffixes for a, b in family.pairs
+    ]
+    return [(a, b) for a, b in dict.fromkeys(pairs) if a != b and a in group.systems and b in group.systems]
+
+
+def compare_families(group: Group, statistics: Statistics) -> list[Row]:
+    rows = []
+    for name, family in statistics.families.items():
+        names = _pairs_in(family, group) if family.study == group.study else []
+        for metric in family.metrics:
+            if names and all(metric in group.systems[system] for pair in names for system in pair):
+                pairs = [(a, b, group.systems[a][metric], group.systems[b][metric]) for a, b in names]
+                rows += compare(group, name, metric, pairs, statistics.margins.get(metric))
+    return rows
+
+
+def shown_difference(row: Row) -> str:
+    text = with_interval(
+        row["difference"], row["low"], row["high"], METRICS[row["study"]][row["metric"]], sign=True
+    )
+    return text + ("*" if "approximate" in row["method"] else "")
+
+
+def summary(rows: list[Row]) -> str:
+    """One family on one metric, in plain words."""
+    first, tally = rows[0], Counter(row["verdict"] for row in rows)
+    scale = METRICS[first["study"]][first["metric"]]
+    unit = " points" if scale.is_rate else ""
+    verdicts = listed([f"{number} {verdict}" for verdict, number in tally.most_common()])
+    text = f"On {first['metric']}, of {count(len(rows), 'comparison')}: {verdicts}."
+    clear = [row for row in rows if row["verdict"] in ("higher", "lower")]
+    named = sorted(clear, key=lambda row: -abs(row["difference"]))[:_NAMED_AT_MOST] or (
+        rows if len(rows) == 1 else []
+    )
+    if named:
+        found = "; ".join(f"{row['b']} against {row['a']}, {shown_difference(row)}{unit}" for row in named)
+        text += f" {'The largest are' if len(clear) > len(named) else 'That is'} {found}."
+    if not first["can_pass"]:
+        text += f" With {count(first['n'], 'question')}, no test can pass in a family of {len(rows)}."
+    unsettled = [row for row in rows if row["detectable"] is not None]
+    if unsettled and first["can_pass"]:
+        sizes = [
+            amount(size, scale).removesuffix(unit) for size in sorted(row["detectable"] for row in unsettled)
+        ]
+        text += f" The inconclusive ones could have detected about {span(sizes)}{unit}."
+    if needed := sorted(row["questions_needed"] for row in unsettled if row["questions_needed"]):
+        rounded = [f"{float(f'{number:.2g}'):,.0f}" for number in needed]
+        text += f" About {span(rounded)} questions would settle {'it' if len(needed) == 1 else 'them'}."
+    return text
+
+
+def deciding(rows: list[Row], family: str) -> list[Row]:
+    """A family's rows on its first metric."""
+    own = [row for row in rows if row["family"] == family]
+    return [row for row in own if row["metric"] == own[0]["metric"]]
+
+
+def claim_verdict(family: Family, verdicts: list[str]) -> str:
+    if family.expect == "nothing":
+        return "untestable"
+    wanted = {"higher", "lower"} if family.expect == "different" else {family.expect}
+    agree = [verdict in wanted for verdict in verdicts]
+    against = [verdict not in wanted and verdict != "inconclusive" for verdict in verdicts]
+    if family.needs == "all":
+        return "supported" if all(agree) else "contradicted" if any(against) else "inconclusive"
+    reversed_somewhere = bool(({"higher", "lower"} - wanted) & set(verdicts))
+    return (
+        "supported"
+        if any(agree) and not reversed_somewhere
+        else "contradicted"
+        if all(against)
+        else "inconclusive"
+    )
+
+
+def rerun_row(group: Group, claim: str, verdict: str, reason: str) -> Row:
+    return {
+        "claim": claim,
+        "evidence": "rerun",
+        "verdict": verdict,
+        "reason": reason,
+        **group.key,
+        "run": group.title,
+    }
+
+
+def rerun_claims(group: Group, rows: list[Row], statistics: Statistics) -> list[Row]:
+    reruns = []
+    for name, family in statistics.families.items():
+        if own := deciding(rows, name):
+            verdict, reason = claim_verdict(family, [row["verdict"] for row in own]), summary(own)
+            if family.expect == "nothing":
+                reason = f"A re-run cannot decide this, but it bears on {name}. {reason}"
+            reruns += [rerun_row(group, claim, verdict, reason) for claim in family.claims]
+    return reruns
+
+
+def shown_comparisons(rows: list[Row]) -> list[dict[str, str]]:
+    return [
+        {key: row[key] for key in ("family", "metric", "a", "b")}
+        | {
+            "b - a": shown_difference(row),
+            "p": p_value(row["p"]),
+            "Holm": p_value(row["p_holm"]),
+            "verdict": row["verdict"],
+        }
+        | {"questions to settle": f"{row['questions_needed']:,}" if row["questions_needed"] else ""}
+        for row in rows
+    ]
+
+
+def describe(rows: list[Row], statistics: Statistics) -> Part:
+    asked = [(family.question, deciding(rows, name)) for name, family in statistics.families.items()]
+    caption = (
+        "Paired comparisons, in points for rates, with 95% intervals (* approximate). Holm's correction is within "
+        "a family and metric; the intervals are not corrected."
+    )
+    return Part(
+        [f"{question} {summary(own)}" for question, own in asked if question and own],
+        [Table("comparisons", caption, rows, shown_comparisons(rows), COLUMNS)] if rows else [],
+    )

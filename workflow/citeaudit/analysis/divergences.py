@@ -1,0 +1,136 @@
+"""Where the arms' replies part, why, and whether it mattered."""
+
+from collections import Counter
+from dataclasses import asdict
+from itertools import combinations
+
+from citeaudit.analysis.groups import Group, Part
+from citeaudit.analysis.guided_runs import GuidedRuns
+from citeaudit.config.guided import ARMS, Extractor
+from citeaudit.guided.causes import CAUSES
+from citeaudit.report.numbers import interval
+from citeaudit.report.tables import Row, Table
+from citeaudit.stats.intervals import estimate
+from citeaudit.stats.samples import RATE, collect
+from citeaudit.text import count, listed
+
+_OUTCOME = ("success", "hallucination", "valid")
+_EXAMPLES_A_CAUSE = 3
+_SHOWN_CHARACTERS = 40
+
+
+def _rows(run: GuidedRuns, group: Group, extractor: Extractor) -> list[Row]:
+    scores = {system: cells[0].scores(extractor) for system, cells in run.cells.items()}
+    rows = []
+    for turns, records in run.causes.items():
+        for record in records:
+            for found in record.divergences:
+                first, second = (scores[f"{arm}@{turns}"][record.id] for arm in (found.a, found.b))
+                changed = any(first[metric] != second[metric] for metric in _OUTCOME)
+                rows.append(
+                    group.key
+                    | {"turns": turns, "question": record.id}
+                    | found.model_dump()
+                    | {"changed_outcome": changed}
+                )
+    return rows
+
+
+def _tally(rows: list[Row]) -> str:
+    return listed(
+        [f"{cause} ({number})" for cause, number in Counter(row["cause"] for row in rows).most_common()]
+    )
+
+
+def _by_pair(run: GuidedRuns, group: Group, rows: list[Row]) -> Table:
+    table, shown = [], []
+    for turns, records in run.causes.items():
+        for a, b in combinations([arm for arm in ARMS if arm in run.arms], 2):
+            own = [row for row in rows if (row["turns"], row["a"], row["b"]) == (turns, a, b)]
+            parted = {row["question"] for row in own}
+            same = estimate(
+                collect([{r.id: {"same": r.id not in parted} for r in records}], {"same": RATE})["same"]
+            )
+            changed, causes = sum(row["changed_outcome"] for row in own), Counter(row["cause"] for row in own)
+            labels = {"turns": turns, "a": a, "b": b}
+            table.append(
+                group.key
+                | labels
+                | {"metric": "identical"}
+                | asdict(same)
+                | {"changed_outcome": changed}
+                | {c: causes[c] for c in CAUSES}
+            )
+            identical = interval(same.value, same.low, same.high, 0, 100)
+            shown.append(
+                {
+                    "turns": str(turns),
+                    "a": a,
+                    "b": b,
+                    "identical, %": identical,
+                    "changed an outcome": str(changed),
+                    "causes": _tally(own),
+                }
+            )
+    return Table(
+        "divergence_pairs",
+        "For each pair of arms: replies with the same tokens, and why the others parted.",
+        table,
+        shown,
+    )
+
+
+def _by_cause(group: Group, rows: list[Row]) -> list[Table]:
+    totals, examples = [], []
+    for cause, meaning in CAUSES.items():
+        if own := [row for row in rows if row["cause"] == cause]:
+            totals.append(
+                {
+                    "cause": cause,
+                    "divergences": len(own),
+                    "changed_outcome": sum(r["changed_outcome"] for r in own),
+                    "meaning": meaning,
+                }
+            )
+            by_pair = {
+                (row["a"], row["b"]): row for row in sorted(own, key=lambda row: row["changed_outcome"])
+            }
+            examples += sorted(by_pair.values(), key=lambda row: row["a"] == "none")[:_EXAMPLES_A_CAUSE]
+    shown = [
+        {"cause": row["cause"], "question": row["question"], "turns": str(row["turns"])}
+        | {"after": repr(row["shared_text"][-_SHOWN_CHARACTERS:])}
+        | {f"{side} wrote": f"{row[side]}: {row[f'token_{side}']!r}" for side in "ab"}
+        | {"changed an outcome": "yes" if row["changed_outcome"] else "no"}
+        for row in examples
+    ]
+    outcome = "An outcome is success, hallucination or validity. One reply is in several pairs, so these counts are not independent."
+    brief = [{key: str(value) for key, value in row.items()} for row in totals]
+    return [
+        Table(
+            "divergence_causes",
+            f"The cause of the first token where two replies part. {outcome}",
+            [group.key | row for row in totals],
+            brief,
+        ),
+        Table("divergences", "Examples of each cause; the CSV holds every divergence.", rows, shown),
+    ]
+
+
+def describe(run: GuidedRuns, group: Group, extractor: Extractor) -> Part:
+    if not run.causes:
+        return Part()
+    rows = _rows(run, group, extractor)
+    backends = [arm for arm in run.arms if arm not in ("none", "grounded")]
+    sentences = []
+    if pairs := len(list(combinations(backends, 2))) * sum(map(len, run.causes.values())):
+        own = [row for row in rows if row["a"] in backends and row["b"] in backends]
+        sentences.append(
+            f"Why do backends differ? Among {listed(backends)}, {pairs - len(own):,} of {count(pairs, 'pair')} of "
+            "replies are identical."
+            + (
+                f" The rest part over {_tally(own)}; {sum(row['changed_outcome'] for row in own):,} of those end in another outcome."
+                if own
+                else ""
+            )
+        )
+    return Part(sentences, [*(_by_cause(group, rows) if rows else []), _by_pair(run, group, rows)])

@@ -1,0 +1,105 @@
+"""The systems that ran on one data set with one model, and what a study makes of them."""
+
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from citeaudit.files import digest
+from citeaudit.report.charts import Chart
+from citeaudit.report.numbers import interval, number
+from citeaudit.report.page import Section
+from citeaudit.report.tables import Row, Table
+from citeaudit.stats.intervals import estimate
+from citeaudit.stats.samples import Sample, Scale
+
+Samples = dict[str, Sample]
+ESTIMATE_COLUMNS = ["metric", "value", "low", "high", "n"]
+
+
+@dataclass(frozen=True)
+class Group:
+    """A guided system is named `arm@turns`, and a search system by its method."""
+
+    study: str
+    dataset: str
+    model: str
+    systems: dict[str, Samples]
+    decoding: str = "greedy"
+
+    @property
+    def key(self) -> Row:
+        return {"dataset": self.dataset, "model": self.model, "decoding": self.decoding}
+
+    @property
+    def questions(self) -> int:
+        return max(len(sample.ids) for samples in self.systems.values() for sample in samples.values())
+
+    @property
+    def title(self) -> str:
+        sampled = ", sampled" if self.decoding == "sampled" and self.study == "guided" else ""
+        return f"{Path(self.model).name} on {self.dataset}{sampled} (n = {self.questions:,})"
+
+
+@dataclass
+class Part:
+    """What one analysis of one group gives."""
+
+    sentences: list[str] = field(default_factory=list)
+    exhibits: list[Table | Chart] = field(default_factory=list)
+
+    def __add__(self, other: "Part") -> "Part":
+        return Part(self.sentences + other.sentences, self.exhibits + other.exhibits)
+
+
+@dataclass
+class Study:
+    """`reruns` holds verdicts that no family of comparisons gives, as rows of claims.csv."""
+
+    estimates: list[Row] = field(default_factory=list)
+    comparisons: list[Row] = field(default_factory=list)
+    reruns: list[Row] = field(default_factory=list)
+    parts: list[tuple[Group, Part]] = field(default_factory=list)
+    closing: list[Section] = field(default_factory=list)
+
+
+class Estimates:
+    """Every metric of every system of a group, with its interval."""
+
+    def __init__(self, group: Group) -> None:
+        self._group = group
+        self.by_system = {
+            system: {metric: estimate(sample) for metric, sample in samples.items()}
+            for system, samples in group.systems.items()
+        }
+
+    def rows(self, system: str, labels: Row) -> list[Row]:
+        rows = []
+        for metric, found in self.by_system[system].items():
+            values = asdict(found)
+            rows.append(
+                self._group.key | labels | {"metric": metric, "interval": values.pop("method")} | values
+            )
+        return rows
+
+    def shown(self, system: str, metric: str) -> str:
+        if (found := self.by_system[system].get(metric)) is None:
+            return ""
+        text = with_interval(found.value, found.low, found.high, self._group.systems[system][metric].scale)
+        return text + ("*" if "approximate" in found.method else "")
+
+
+INTERVAL_NOTE = (
+    "Brackets are 95% intervals over questions; * marks a bootstrap on few events, which is approximate."
+)
+
+
+def with_interval(value: float, low: float, high: float, scale: Scale, sign: bool = False) -> str:
+    return interval(value, low, high, *((1, 100.0) if scale.is_rate else (2, 1.0)), sign=sign)
+
+
+def amount(value: Any, scale: Scale) -> str:
+    return f"{number(value, 1, 100)} points" if scale.is_rate else number(value, 2)
+
+
+def file_safe(group: Group) -> str:
+    return f"{group.dataset}_{digest(group.key)[:6]}"

@@ -1,0 +1,186 @@
+"""Study 1: the paper's tables and figure as our run gives them, and the rest of its analysis."""
+
+from itertools import combinations
+
+from citeaudit.analysis import comparisons, divergences, guided_costs, guided_questions
+from citeaudit.analysis.groups import ESTIMATE_COLUMNS, INTERVAL_NOTE, Estimates, Group, Part, Study
+from citeaudit.analysis.guided_runs import GuidedRuns, load_guided
+from citeaudit.analysis.recommendation import recommend
+from citeaudit.config.settings import Settings
+from citeaudit.records.plan import Cell
+from citeaudit.report.charts import Chart, Panel, Point
+from citeaudit.report.numbers import interval, percent, span
+from citeaudit.report.tables import Row, Table
+from citeaudit.stats.paired import paired_difference
+from citeaudit.text import count, listed
+
+CELL_COLUMNS = ["dataset", "model", "backend", "turns", *ESTIMATE_COLUMNS]
+_OVERVIEW = [
+    "success",
+    "hallucination",
+    "valid",
+    "truncated",
+    "fabricated",
+    "fabricated_listed",
+    "answer_f1",
+    "judged_correct",
+]
+
+
+def _overview(run: GuidedRuns, group: Group, estimates: Estimates, rows: list[Row]) -> Part:
+    metrics = [metric for metric in _OVERVIEW if metric in next(iter(group.systems.values()))]
+    shown = [
+        {"turns": str(turns), "arm": arm}
+        | {metric: estimates.shown(f"{arm}@{turns}", metric) for metric in metrics}
+        for turns in run.turns
+        for arm in run.arms
+    ]
+    caption = f"The main metrics of each cell, in %. {INTERVAL_NOTE}"
+    sentences = []
+    for turns in dict.fromkeys([run.turns[0], run.turns[-1]]):
+        clauses = []
+        for metric, verb in (
+            ("valid", "was valid JSON of the schema"),
+            ("success", "cited a gold ID and no other"),
+        ):
+            values = {arm: group.systems[f"{arm}@{turns}"][metric].value for arm in run.arms}
+            guided = sorted(value for arm, value in values.items() if arm != "none")
+            parts = [f"{percent(values['none'])} unguided"] if "none" in values else []
+            parts += [f"{span(list(map(percent, guided)))} in the guided arms"] if guided else []
+            clauses.append(f"{verb}: {listed(parts)}")
+        sentences.append(f"With {count(turns, 'example turn')}, the reply {clauses[0]}. It {clauses[1]}.")
+    return Part(sentences, [Table("guided_cells", caption, rows, shown, CELL_COLUMNS)])
+
+
+def _mishaps(run: GuidedRuns) -> Part:
+    """Replies that a reader would not expect, counted in the open."""
+    forms = [
+        (name.partition("@")[0], cell.scorer.form_of(r), r)
+        for name, cells in run.cells.items()
+        for cell in cells
+        for r in cell.records
+    ]
+    sentences = []
+    for arm in run.arms:
+        if arm != "none" and (broken := [r for own, form, r in forms if (own, form) == (arm, "invalid")]):
+            sentences.append(
+                f"{arm} ended {count(len(broken), 'reply', 'replies')} that the schema does not allow, "
+                f"such as {broken[0].text[-60:]!r}."
+            )
+    if failed := [record for _, form, record in forms if form == "error"]:
+        sentences.append(
+            f"{len(failed):,} of {len(forms):,} replies failed, and stay in the denominators. The first: {failed[0].error}."
+        )
+    if left_out := next(iter(run.cells.values()))[0].left_out:
+        sentences.append(
+            f"Questions of the data set not asked: {listed([f'{n:,} ({why})' for why, n in left_out.items()])}."
+        )
+    return Part(sentences)
+
+
+def _papers_exhibits(run: GuidedRuns, group: Group, estimates: Estimates, rows: list[Row]) -> Part:
+    metric = "false_positives_per_reference"
+    shown = [
+        {"turns": str(t)} | {arm: estimates.shown(f"{arm}@{t}", metric) for arm in run.arms}
+        for t in run.turns
+    ]
+    caption = (
+        "The paper's Table III as this run gives it, with the unguided column that it lacks: false positives per "
+        f"gold reference, in %. An arm that cites nothing scores 0, so read it beside recall. {INTERVAL_NOTE}"
+    )
+    table = Table(
+        "rerun_table_3", caption, [row for row in rows if row["metric"] == metric], shown, CELL_COLUMNS
+    )
+    points = [
+        Point(row["backend"], str(row["turns"]), row["value"], row["low"], row["high"])
+        for row in rows
+        if row["metric"] == "reference_recall"
+    ]
+    caption = (
+        "The paper's Figure 1 as this run gives it: gold references that were cited, with 95% intervals."
+    )
+    chart = Chart(
+        "rerun_figure_1",
+        caption,
+        "bars",
+        "correct references (%)",
+        [Panel(group.title, points)],
+        "example turns",
+        100,
+    )
+    return Part([], [chart, table])
+
+
+def _extrapolation(run: GuidedRuns, group: Group, queries: int) -> Part:
+    rows = []
+    for turns in run.turns:
+        for a, b in combinations(
+            [arm for arm in ("none", "outlines", "lmfe", "xgrammar") if arm in run.arms], 2
+        ):
+            found = paired_difference(
+                *(group.systems[f"{arm}@{turns}"]["missed_per_query"] for arm in (a, b))
+            )
+            scaled = {
+                "extra_missed": found.difference * queries,
+                "low": found.low * queries,
+                "high": found.high * queries,
+            }
+            rows.append(
+                group.key
+                | {
+                    "turns": turns,
+                    "a": a,
+                    "b": b,
+                    "queries": queries,
+                    **scaled,
+                    "n": found.n,
+                    "method": found.method,
+                }
+            )
+    shown = [
+        {"turns": str(row["turns"]), "a": row["a"], "b": row["b"]}
+        | {"missed by b, less by a": interval(row["extra_missed"], row["low"], row["high"], 0, sign=True)}
+        for row in rows
+    ]
+    sentences = [
+        f"Over {queries:,} such queries with {count(run.turns[0], 'example turn')}, XGrammar would miss "
+        f"{row['missed by b, less by a']} references against LMFE."
+        for row in shown
+        if (row["turns"], row["a"], row["b"]) == (str(run.turns[0]), "lmfe", "xgrammar")
+    ]
+    caption = f"The paired difference in missed references, times {queries:,} queries, with its 95% interval."
+    return Part(sentences, [Table("rerun_extrapolation", caption, rows, shown)] if rows else [])
+
+
+def analyse_guided(cells: list[Cell], settings: Settings) -> Study:
+    study, statistics, extractor = Study(), settings.statistics, settings.guided.extractor
+    for run in load_guided(cells):
+        group = run.group(extractor)
+        estimates, compared = Estimates(group), comparisons.compare_families(group, statistics)
+        rows = [
+            row
+            for turns in run.turns
+            for arm in run.arms
+            for row in estimates.rows(f"{arm}@{turns}", {"backend": arm, "turns": turns})
+        ]
+        parts = [
+            _overview(run, group, estimates, rows),
+            _papers_exhibits(run, group, estimates, rows),
+            comparisons.describe(compared, statistics),
+            _extrapolation(run, group, statistics.extrapolate_to),
+            divergences.describe(run, group, extractor),
+            guided_questions.effects(run, group, statistics),
+            guided_questions.extractors(run, extractor, compared, statistics),
+            guided_questions.seeds(run, group, extractor),
+            guided_costs.describe(run, group),
+            _mishaps(run),
+        ]
+        study.estimates += rows
+        study.comparisons += compared
+        study.parts.append((group, sum(parts, Part())))
+        study.reruns += comparisons.rerun_claims(group, compared, statistics) + guided_costs.rerun_claims(
+            run, group
+        )
+        if settings.guided.rank_by:
+            study.closing.append(recommend(run, group, settings.guided.rank_by, statistics))
+    return study

@@ -1,0 +1,42 @@
+"""What a check takes and gives."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from citeaudit.audit.ledger import Ledger
+from citeaudit.audit.printed import Count, Number
+from citeaudit.config.base import Strict
+from citeaudit.report.charts import Chart
+from citeaudit.report.tables import Table
+
+Verdict = Literal["supported", "contradicted", "inconclusive", "untestable"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict
+    reason: str
+    assumed: str
+    exhibits: list[Table | Chart] = field(default_factory=list)
+
+
+class Check(Strict, ABC):
+    """Its fields are the arguments that a claim gives under `with`."""
+
+    @abstractmethod
+    def run(self, ledger: Ledger, name: str) -> Finding:
+        """`name` is the claim's, for naming exhibits."""
+
+
+class Noise(Strict):
+    """A plausible spread of paired differences, from outside the paper. It gives scale, never a verdict."""
+
+    questions: Annotated[Count, Field(gt=0)]
+    deviations: list[Annotated[Number, Field(gt=0)]] = Field(min_length=1)
+
+    def standard_errors(self) -> list[float]:
+        return [deviation / math.sqrt(self.questions) for deviation in sorted(self.deviations)]

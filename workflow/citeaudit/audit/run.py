@@ -1,0 +1,105 @@
+"""Running every claim of some ledgers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from citeaudit.audit.checks import CHECKS
+from citeaudit.audit.checks.base import Finding, Verdict
+from citeaudit.audit.counts import Counts, corrected
+from citeaudit.audit.ledger import Call, Ledger, known, read_ledger
+from citeaudit.config.base import validate
+from citeaudit.errors import InputError
+from citeaudit.report.charts import Chart
+from citeaudit.report.tables import Table
+
+
+@dataclass(frozen=True)
+class Audited:
+    paper: str
+    claim: str
+    verdict: Verdict
+    reason: str
+    says: str
+    where: str
+    seen: str
+    assumed: str
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Audit:
+    titles: dict[str, str]
+    claims: list[Audited]
+    exhibits: list[Table | Chart]
+
+    def table(self) -> Table:
+        shown = [
+            {
+                "paper": c.paper,
+                "claim": c.claim,
+                "verdict": c.verdict,
+                "reason": " ".join([c.reason, *c.notes]),
+            }
+            for c in self.claims
+        ]
+        rows = [asdict(claim) | {"notes": " ".join(claim.notes)} for claim in self.claims]
+        return Table("verdicts", "What each paper's own published numbers say of its claims.", rows, shown)
+
+
+@contextmanager
+def _naming(ledger: Ledger, entry: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{ledger.path}: {entry}: {error}") from error
+
+
+def _finding(ledger: Ledger, name: str, call: Call) -> Finding:
+    with _naming(ledger, f"claims.{name}"):
+        check = CHECKS[known(call.check, CHECKS, "check named")]
+        return validate(check, call.arguments, "with").run(ledger, name)
+
+
+def _audit_one(ledger: Ledger) -> Audit:
+    claims, exhibits = [], []
+    for name, table in ledger.tables.items():
+        if table.entry.out_of:
+            with _naming(ledger, f"tables.{name}"):
+                exhibits += corrected(Counts(ledger, name))
+    for name, claim in ledger.claims.items():
+        found, notes = (
+            _finding(ledger, name, claim),
+            [_finding(ledger, name, call).reason for call in claim.also],
+        )
+        table = ledger.tables.get(str(claim.arguments.get("table")))
+        seen = "second-hand" if table and table.entry.seen == "second-hand" else claim.seen
+        reason = found.reason + (
+            "" if seen == "first-hand" else " (From second-hand sources, not the paper's text.)"
+        )
+        claims.append(
+            Audited(
+                ledger.paper, name, found.verdict, reason, claim.says, claim.where, seen, found.assumed, notes
+            )
+        )
+        exhibits += found.exhibits
+    return Audit({ledger.paper: ledger.title}, claims, exhibits)
+
+
+def audit(paths: list[Path]) -> Audit:
+    whole = Audit({}, [], [])
+    for part in map(_audit_one, map(read_ledger, paths)):
+        whole.titles.update(part.titles)
+        whole.claims.extend(part.claims)
+        for exhibit in part.exhibits:
+            # Two papers may both have a table-3.
+            twins = [
+                e
+                for e in whole.exhibits
+                if type(e) is type(exhibit) and e.name.partition("~")[0] == exhibit.name
+            ]
+            whole.exhibits.append(
+                replace(exhibit, name=f"{exhibit.name}~{len(twins) + 1}") if twins else exhibit
+            )
+    return whole

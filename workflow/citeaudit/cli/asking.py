@@ -1,0 +1,82 @@
+"""What `ask` does and prints."""
+
+from pathlib import Path
+
+from citeaudit.attribution import calibration
+from citeaudit.attribution.citations import pair_for
+from citeaudit.attribution.judges import load_judge
+from citeaudit.attribution.metrics import AlceScorer
+from citeaudit.cli.output import print_json, print_rows, say
+from citeaudit.config.settings import load_settings
+from citeaudit.datasets.passages import read_passages
+from citeaudit.engines.base import Runtime
+from citeaudit.errors import InputError
+from citeaudit.files import project_file
+from citeaudit.pipeline.plan import PARAMS
+from citeaudit.search.answering import Answerer
+from citeaudit.search.methods import procedure_for
+from citeaudit.search.problems import Problem, make_retriever
+
+
+def show_answer(
+    question: str,
+    path: Path,
+    encoding: str,
+    model: str | None,
+    judge_name: str | None,
+    iterations: int | None,
+    as_json: bool,
+) -> None:
+    if not question.strip():
+        raise InputError("the question is empty")
+    passages, settings = read_passages(path, encoding), load_settings(project_file(PARAMS))
+    tree = settings.search.tree.model_copy(
+        update={"iterations": iterations or settings.search.tree.iterations}
+    )
+    search = settings.search.model_copy(update={"tree": tree, "judge": judge_name or settings.search.judge})
+    model = model or next((run.model for run in search.runs), search.generation_reward.tuned)
+    runtime = Runtime(dtype=settings.dtype, device=settings.resources.device)
+    problem = Problem("ask", question.strip(), "asqa", make_retriever(passages, search.retrieval, runtime))
+    procedure = procedure_for("think-cite", search, model, settings.seed, settings.dtype)
+    [record] = Answerer.with_models(procedure, runtime).answer([problem])
+    if record.error:
+        raise InputError(f"no answer: {record.error}")
+
+    answer, judge = record.answers[-1], load_judge(search.judge, runtime)
+    sentences = []
+    for statement in AlceScorer(judge, "strict").statements(question, answer.output, answer.docs):
+        verdict = judge([pair_for(statement.claim, statement.cited)])[0] if statement.cited else None
+        support = {
+            "supported": bool(verdict and verdict.supported),
+            "probability": verdict.probability if verdict else 0.0,
+        }
+        sentences.append(
+            {
+                "sentence": statement.claim,
+                "cited": [answer.docs.index(doc) + 1 for doc in statement.cited],
+                **support,
+            }
+        )
+    if as_json:
+        docs = [doc.model_dump() for doc in answer.docs]
+        print_json(
+            {
+                "question": question,
+                "output": answer.output,
+                "docs": docs,
+                "sentences": sentences,
+                "model": model,
+                "judge": search.judge,
+            }
+        )
+        return
+    say(f"{answer.output or 'The model wrote no answer.'}\n")
+    rows = [
+        [str(s["sentence"]), str(s["cited"]), f"{'yes' if s['supported'] else 'no'} ({s['probability']:.2f})"]
+        for s in sentences
+    ]
+    print_rows(["sentence", "cites", "supported"], rows)
+    for number, doc in enumerate(answer.docs, 1):
+        say(f"[{number}] {doc.title + ': ' if doc.title else ''}{doc.text}")
+    measured = calibration.in_words(search.judge, calibration.recorded().get(search.judge))
+    say(f"\nWritten by {model}. Support is the verdict of the judge that the search optimised; {measured}.")

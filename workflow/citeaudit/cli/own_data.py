@@ -1,0 +1,136 @@
+"""From a user's file and options to a preset of its own, checked before anything is generated."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from citeaudit.cli.data_options import reading_from
+from citeaudit.config.base import validate
+from citeaudit.config.guided import GuidedJob
+from citeaudit.config.settings import Settings, load_settings, merged
+from citeaudit.datasets.collection import read_collection
+from citeaudit.engines.base import Runtime
+from citeaudit.errors import InputError
+from citeaudit.files import MAX_SETTINGS_BYTES, project_file, read_text, write_yaml
+from citeaudit.guided.experiment import Experiment
+from citeaudit.guided.own_schema import reply_form, system_prompt_for
+from citeaudit.pipeline.grid import Grid
+from citeaudit.pipeline.plan import PARAMS
+
+
+def _listed(text: str | None) -> list[str] | None:
+    return None if text is None else text.lower().replace(",", " ").split()
+
+
+def _path(value: Any) -> Path | None:
+    return None if value is None else Path(value)
+
+
+class OwnData:
+    """`options` are those of `run` or `check`, by their names there."""
+
+    def __init__(self, path: Path, options: dict[str, Any]) -> None:
+        self._path, self._options = path, options
+        self._reading = reading_from(options["encoding"], options["sheet"], options["columns"])
+        self._collection = read_collection(self._reading, path, _path(options["corpus"]))
+        self._name = "own-" + (re.sub(r"[^\w.-]+", "-", path.stem)[:50].strip("-.") or "data")
+        self._base = load_settings(project_file(PARAMS))
+        self.skip([])
+        if self._settings.guided.rank_by == "answer_f1" and not any(
+            q.answer for q in self._experiment.trials.tests
+        ):
+            raise InputError(f"--rank-by answer_f1 needs reference answers, and {path} has none")
+
+    def _guided(self, skip: list[str]) -> dict[str, Any]:
+        options, base = self._options, self._base
+        prompt = (
+            options["prompt"]
+            and read_text(Path(options["prompt"]), options["encoding"], MAX_SETTINGS_BYTES).strip()
+        )
+        form = reply_form(_path(options["schema"]), options["answer_field"], options["ids_field"], prompt)
+        if form == type(form)():
+            form = base.guided.conversation.reply
+        elif not prompt:
+            prompt = system_prompt_for(form)
+        if not (model := options["model"] or next((run.model for run in base.guided.runs), None)):
+            raise InputError("name a model with --model")
+        turns = _listed(options["turns"]) or list(map(str, base.guided.turns))
+        if not all(text.isdecimal() for text in turns):
+            raise InputError(f"--turns {options['turns']}: expected whole numbers, such as 0,1,2")
+        conversation = {"system": prompt, "max_tokens": options["max_tokens"], "reply": form.model_dump()}
+        return {
+            "runs": [
+                {"dataset": self._name, "model": model, "questions": options["questions"], "skip": skip}
+            ],
+            "arms": _listed(options.get("arms")) or base.guided.arms,
+            "turns": turns,
+            "extractor": base.guided.extractor if form.tagged else "mention",
+            "rank_by": options.get("rank_by") or base.guided.rank_by or "success",
+            "conversation": {key: value for key, value in conversation.items() if value}
+            | {"examples": max(map(int, turns))},
+        }
+
+    def skip(self, questions: list[str]) -> None:
+        corpus = self._options["corpus"]
+        dataset = self._reading.model_dump() | {
+            "path": str(self._path),
+            "corpus": corpus and str(corpus),
+            "about": f"from {self._path.name}",
+        }
+        values = merged(
+            self._base.model_dump(),
+            {"guided": self._guided(questions), "search": {"runs": [], "calibration": None}},
+        )
+        own = {
+            "preset": self._name,
+            "datasets": {self._name: dataset},
+            "pin_automatically": True,
+            "audit_papers": False,
+        }
+        self._settings = validate(Settings, values | own, "the options")
+        jobs = [
+            cell.settings for cell in Grid(self._settings, {}).cells() if isinstance(cell.settings, GuidedJob)
+        ]
+        self._job = max(jobs, key=lambda job: job.turns)
+        try:
+            self._experiment = Experiment(self._job, self._collection)
+        except InputError as error:
+            raise InputError(f"{self._path}: {error}") from error
+
+    def too_long(self) -> dict[str, str]:
+        """By question, with the most example turns. This loads the tokenizer, and no weights."""
+        from citeaudit.engines.prompting import Prompter
+
+        prompter, reasons = Prompter(self._job.model, Runtime()), {}
+        for question in self._experiment.trials.tests:
+            request = self._experiment.request(question)
+            if reason := prompter.too_long(len(prompter.encode(request)), request.max_tokens):
+                reasons[question.id] = reason
+        if len(reasons) == len(self._experiment.trials.tests) and self._options.get("skip_too_long"):
+            raise InputError(
+                f"{self._path}: every prompt is too long, so none is left: {next(iter(reasons.values()))}"
+            )
+        return reasons
+
+    def summary(self) -> dict[str, Any]:
+        collection, trials = self._collection, self._experiment.trials
+        return {
+            "questions": len(collection.questions),
+            "with_an_answer": sum(question.answer is not None for question in collection.questions),
+            "passages": len(collection.corpus),
+            "ids": "your own" if collection.own_ids else "made up, in the paper's shape",
+            "distractors": "your own"
+            if all(question.context for question in collection.questions)
+            else "by BM25",
+            "read": collection.notes,
+            "held_out_for_example_turns": len(trials.examples),
+            "asked": len(trials.tests),
+            "not_asked": trials.left_out,
+            "sample_prompt": self._experiment.request(trials.tests[0]).messages,
+        }
+
+    def write_params(self) -> Path:
+        path = Path("results", self._name, PARAMS)
+        values = self._settings.model_dump(mode="json") | {"presets": {self._name: {}}}
+        write_yaml(path, values, "Written by `citeaudit run --data`, and written anew by each such run.")
+        return path

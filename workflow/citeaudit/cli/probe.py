@@ -1,0 +1,82 @@
+"""`citeaudit probe`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from citeaudit.cli.output import JsonFlag, print_json, print_rows, say
+
+_SHOWN_CHARACTERS = 90
+
+
+def probe(
+    schema: Annotated[Path | None, typer.Option(help="A JSON schema; by default that of study 1.")] = None,
+    tokenizer: Annotated[
+        str, typer.Option(help="A Hugging Face name or a folder.")
+    ] = "HuggingFaceTB/SmolLM2-135M-Instruct",
+    texts: Annotated[
+        list[str] | None, typer.Option("--text", help="A text to try; by default, made from the schema.")
+    ] = None,
+    whitespace: Annotated[
+        Literal["default", "single"], typer.Option(help="Each library's default, or one policy.")
+    ] = "default",
+    timeout: Annotated[
+        float,
+        typer.Option(
+            min=0.001, max=86_400, help="Seconds that a backend gets for the schema, and for each text."
+        ),
+    ] = 30,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show what each backend accepts under a schema, beside what jsonschema says. Needs no model weights."""
+    from citeaudit.guided.own_schema import read_schema
+    from citeaudit.guided.probe import probe_backends, usual_schema
+    from citeaudit.guided.probe_texts import texts_for
+
+    loaded = read_schema(schema) if schema else usual_schema()
+    rows = probe_backends(
+        loaded, tokenizer, list(dict.fromkeys(texts or texts_for(loaded))), whitespace, timeout
+    )
+    if as_json:
+        print_json([asdict(row) for row in rows])
+        return
+    by_backend = {
+        name: [row for row in rows if row.backend == name]
+        for name in dict.fromkeys(row.backend for row in rows)
+    }
+    overview = [
+        [
+            name,
+            "yes" if own[0].compiled else f"no: {own[0].error}",
+            f"{sum(row.accepted == row.valid for row in own)} of {len(own)}",
+        ]
+        for name, own in by_backend.items()
+    ]
+    print_rows(["backend", "compiles", "agrees with jsonschema"], overview)
+    shown = []
+    for line in zip(*by_backend.values(), strict=True):
+        if texts or any(row.compiled and row.accepted != row.valid for row in line):
+            text, words = line[0].text, {True: "accepts", False: "rejects", None: "error"}
+            cells = [
+                words[row.accepted].upper() if row.accepted == (not row.valid) else words[row.accepted]
+                for row in line
+            ]
+            shown.append(
+                [
+                    text if len(text) <= _SHOWN_CHARACTERS else f"{text[:55]} ... {text[-30:]}",
+                    "yes" if line[0].valid else "no",
+                    *cells,
+                ]
+            )
+    if shown:
+        say(
+            "\nEach text; capitals disagree with jsonschema:"
+            if texts
+            else "\nThe disagreements, in capitals:"
+        )
+        print_rows(["text", "valid", *by_backend], shown)
+    for failure in dict.fromkeys(f"{row.backend}: {row.error}" for row in rows if row.compiled and row.error):
+        say(failure)
+    say("A text is fed as the tokenizer spells it; a backend may accept it in other tokens.")

@@ -1,0 +1,124 @@
+"""`citeaudit run`, `check` and `pin`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from citeaudit.cli import data_options as data
+from citeaudit.cli.output import JsonFlag, print_json, say
+from citeaudit.errors import InputError
+
+Model = Annotated[
+    str | None, typer.Option(help="A Hugging Face name or a folder; by default the quick preset's.")
+]
+Prompt = Annotated[Path | None, typer.Option(help="A text file with your own system prompt.")]
+Turns = Annotated[str | None, typer.Option(metavar="N,N", help="Numbers of example turns; by default 0,1,2.")]
+Questions = Annotated[int | None, typer.Option(min=1, help="Ask only so many questions; by default all.")]
+MaxTokens = Annotated[int | None, typer.Option(min=1, help="The longest reply.")]
+
+
+def check(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="Your questions: JSON Lines, JSON, CSV or Excel.")],
+    model: Model = None,
+    turns: Turns = None,
+    questions: Questions = None,
+    max_tokens: MaxTokens = None,
+    prompt: Prompt = None,
+    schema: data.Schema = None,
+    answer_field: data.AnswerField = None,
+    ids_field: data.IdsField = None,
+    encoding: data.Encoding = "utf-8",
+    sheet: data.Sheet = None,
+    columns: data.Columns = None,
+    corpus: data.Corpus = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show what was understood of your file, and a sample prompt. Runs no model."""
+    from citeaudit.cli.own_data import OwnData
+
+    own = OwnData(file, context.params)
+    found: dict[str, Any] = own.summary()
+    try:
+        warnings = [f"question {name}: {reason}" for name, reason in own.too_long().items()]
+    except InputError as error:
+        warnings = [f"the prompts' lengths were not checked: {error}"]
+    if as_json:
+        print_json(found | {"warnings": warnings})
+        return
+    messages = found.pop("sample_prompt")
+    for name, value in found.items():
+        lines = value.items() if isinstance(value, dict) else [("", value)]
+        say(
+            "\n".join(f"{name.replace('_', ' ')}{', ' + key if key else ''}: {item}" for key, item in lines)
+            or f"{name.replace('_', ' ')}: none"
+        )
+    say(
+        "\nA sample prompt:\n"
+        + "\n".join(f"--- {message['role']}\n{message['content']}" for message in messages)
+    )
+    for warning in warnings:
+        say(f"warning: {warning}")
+
+
+def run(
+    context: typer.Context,
+    file: Annotated[Path | None, typer.Option("--data", help="Run study 1 on your own questions.")] = None,
+    model: Model = None,
+    arms: Annotated[str | None, typer.Option(metavar="ARM,ARM", help="By default all six.")] = None,
+    turns: Turns = None,
+    questions: Questions = None,
+    max_tokens: MaxTokens = None,
+    rank_by: Annotated[
+        str | None, typer.Option(help="The metric that picks the arm; by default success.")
+    ] = None,
+    skip_too_long: Annotated[
+        bool, typer.Option("--skip-too-long", help="Leave out questions that do not fit the model.")
+    ] = False,
+    prompt: Prompt = None,
+    schema: data.Schema = None,
+    answer_field: data.AnswerField = None,
+    ids_field: data.IdsField = None,
+    encoding: data.Encoding = "utf-8",
+    sheet: data.Sheet = None,
+    columns: data.Columns = None,
+    corpus: data.Corpus = None,
+) -> None:
+    """Run the workflow here, or with --data on your own questions. Further arguments go to Snakemake."""
+    from citeaudit.pipeline.launch import launch
+
+    if file is None:
+        for option in context.command.params:
+            if option.name and context.params[option.name] and context.params[option.name] != option.default:
+                raise InputError(f"{option.opts[0]} goes with --data; a preset's settings are in params.yaml")
+        raise typer.Exit(launch(None, context.args))
+
+    from citeaudit.cli.own_data import OwnData
+
+    own = OwnData(file, context.params)
+    if too_long := own.too_long():
+        if not skip_too_long:
+            name, reason = next(iter(too_long.items()))
+            raise InputError(
+                f"{file}: {len(too_long)} of the prompts are too long, such as that of question {name}: {reason}. "
+                "Use --skip-too-long to leave them out, fewer --turns, or another --model"
+            )
+        own.skip(list(too_long))
+    raise typer.Exit(launch(own.write_params(), context.args))
+
+
+def pin(
+    preset: Annotated[str | None, typer.Option(help="By default the one that params.yaml names.")] = None,
+    params: Path = Path("params.yaml"),
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also move the pins of stored cells, which renames them.")
+    ] = False,
+) -> None:
+    """Pin the data, models and library versions that a preset's missing cells need, in pins.yaml."""
+    from citeaudit.pipeline import plan
+
+    pinned = plan.pin(plan.load_plan(params, preset), everything)
+    say(
+        f"{pinned.settings.preset} is pinned: {len(pinned.cells) - len(pinned.missing)} of its {len(pinned.cells)} cells are stored."
+    )

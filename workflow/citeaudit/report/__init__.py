@@ -1,0 +1,1 @@
+"""Tables, figures and the page. It draws what it is given, and computes nothing."""

@@ -1,0 +1,35 @@
+"""What a figure shows, apart from how it is drawn."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Point:
+    """`place` is a category, or on a curve a number. With no interval, `low` and `high` are None."""
+
+    series: str
+    place: str | float
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Each of `bands` is a label and the half-width of a shaded strip around zero."""
+
+    title: str
+    points: list[Point]
+    bands: list[tuple[str, float]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    caption: str
+    kind: Literal["bars", "forest", "curves"]
+    value_label: str
+    panels: list[Panel]
+    place_label: str = ""
+    factor: float = 1.0
