@@ -11,7 +11,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-import rstr
+from rstr.xeger import Xeger
 
 from citeaudit.guided.schema import Schema
 
@@ -39,7 +39,7 @@ def _strings(schema: Schema) -> Iterator[str]:
     if "pattern" in schema:
         with suppress(re.error, KeyError, ValueError, IndexError):
             plain = min(
-                (rstr.Rstr(random.Random(seed)).xeger(schema["pattern"]) for seed in range(200)),
+                (Xeger(random.Random(seed)).xeger(schema["pattern"]) for seed in range(200)),
                 key=lambda s: (len(s) < shortest, len(s)),
             )
     yield plain

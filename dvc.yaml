@@ -1,0 +1,24 @@
+# The DAG is Snakemake's. DVC calls it, and versions what it makes.
+stages:
+  cells:
+    cmd: snakemake --cores all cells
+    deps: [Snakefile, workflow, data, pins.yaml]
+    params:
+      - params.yaml:
+    outs:
+      # Without persist, DVC would delete every cell before it runs the stage.
+      - results/cells:
+          persist: true
+  analysis:
+    cmd: snakemake --cores all --allowed-rules all report
+    deps: [Snakefile, workflow, data, pins.yaml, results/cells]
+    params:
+      - params.yaml:
+    outs:
+      - results/${preset}/report.html
+      - results/${preset}/tables
+      - results/${preset}/figures
+      # Restored with the rest, so that Snakemake knows which settings they are from.
+      - results/${preset}/.stamps
+    metrics:
+      - results/${preset}/metrics.json

@@ -1,0 +1,170 @@
+"""The committed cells of each format: every release must analyse them, and make the same ones."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from citeaudit.analysis.comparisons import claim_verdict
+from citeaudit.config.settings import Family
+from citeaudit.errors import InputError
+from citeaudit.pipeline.jobs import Job
+from citeaudit.pipeline.pins import GENERATION
+from citeaudit.pipeline.plan import load_plan
+from citeaudit.pipeline.publish import publish
+from citeaudit.records.cells import CellWriter, read_cell
+from citeaudit.records.types import CausesRecord, GuidedRecord, SearchRecord, VerdictsRecord
+from conftest import STORED, edit, shell
+
+KINDS = {"guided": GuidedRecord, "causes": CausesRecord, "search": SearchRecord, "verdicts": VerdictsRecord}
+
+
+def plan():
+    return load_plan(Path("params.yaml"), None)
+
+
+def flat(value, key=""):
+    if isinstance(value, dict | list):
+        items = value.items() if isinstance(value, dict) else enumerate(value)
+        return {path: leaf for name, item in items for path, leaf in flat(item, f"{key}/{name}").items()}
+    return {key: value}
+
+
+def rows_of(name):
+    return list(csv.DictReader(Path(f"results/stored/tables/{name}.csv").read_text().splitlines()))
+
+
+def test_stored_cells_are_analysed_with_no_data_no_model_and_no_network(stored):
+    shutil.rmtree("data")
+    output = shell("citeaudit", "run", HF_HUB_OFFLINE="1", HF_HOME=str(stored / "no models"))
+    assert "_cell" not in output
+    then, now = (
+        flat(json.loads(path.read_text()))
+        for path in (STORED / "metrics.json", Path("results/stored/metrics.json"))
+    )
+    assert {key: now[key] for key in then} == then
+    for name, columns in {
+        "guided_cells": "dataset model backend turns metric value low high n",
+        "search_cells": "dataset model method metric value low high n",
+        "comparisons": "study dataset model metric a b difference low high p p_holm n verdict",
+        "claims": "paper claim evidence verdict reason",
+    }.items():
+        assert list(rows_of(name)[0])[: len(columns.split())] == columns.split()
+    claims = rows_of("claims")
+    assert {row["claim"] for row in claims if row["evidence"] == "rerun"} == {row["claim"] for row in claims}
+    assert all(
+        float(row["low"]) < float(row["high"])
+        for row in rows_of("guided_cells") + rows_of("search_cells")
+        if row["value"]
+    )
+    assert {path.suffix for path in Path("results/stored/figures").glob("rerun_figure_1.*")} == {
+        ".svg",
+        ".png",
+        ".pdf",
+    }
+    assert (
+        "was run with HuggingFaceTB/SmolLM2-135M-Instruct on 4 questions"
+        in Path("results/stored/report.html").read_text()
+    )
+
+
+def test_no_default_has_moved_under_a_stored_name(stored):
+    for cell in plan().cells:
+        then, now = (
+            flat(read_cell(cell.path, KINDS[cell.kind])[0].settings),
+            flat(cell.settings.model_dump(mode="json")),
+        )
+        assert {key: now[key] for key in then} == then
+
+
+@pytest.mark.model
+@pytest.mark.parametrize(
+    "name", ["grounded_turns1", "Instruct_turns1", "think-cite", "vanilla", "think-cite_DeBERTa"]
+)
+def test_the_code_still_makes_what_its_generation_version_stands_for(name, stored, monkeypatch):
+    """When this fails on purpose, raise GENERATION and add a new fixture; leave this one as it is."""
+    monkeypatch.setattr("citeaudit.pipeline.jobs.version_mismatches", lambda cell: [])
+    cell = next(cell for cell in plan().cells if name in cell.name)
+    assert cell.pins["generation"] == {cell.kind: GENERATION[cell.kind]}
+
+    def content():
+        records = [record.model_dump() for record in read_cell(cell.path, KINDS[cell.kind])[1]]
+        return {key: value for key, value in flat(records).items() if "seconds" not in key}
+
+    then = content()
+    cell.path.unlink()
+    Job(plan(), cell, 1).run()
+    assert content() == pytest.approx(then, abs=2e-3)
+
+
+@pytest.mark.model
+def test_a_stopped_job_goes_on_from_its_finished_batches(stored, monkeypatch):
+    monkeypatch.setattr("citeaudit.pipeline.jobs.version_mismatches", lambda cell: [])
+    cell = next(cell for cell in plan().cells if "xgrammar_turns1" in cell.name)
+    records = read_cell(cell.path, GuidedRecord)[1]
+    cell.path.unlink()
+    CellWriter(cell.path, GuidedRecord).add(records[1:])
+    assert cell.is_missing
+    Job(plan(), cell, 1).run()
+    resumed = read_cell(cell.path, GuidedRecord)[1]
+    assert resumed[1:] == records[1:] and resumed[0].text == records[0].text
+    assert not list(cell.path.parent.glob("*.partial"))
+
+
+def test_a_cut_or_newer_cell_is_refused(stored):
+    path = plan().cells[0].path
+    whole = path.read_text()
+    for text, cause in (
+        (whole[:-20], "damaged"),
+        (whole[: whole.rindex("\n{") + 1], "damaged"),
+        (whole.replace('"format": 1', '"format": 9'), "newer"),
+    ):
+        path.write_text(text)
+        with pytest.raises(InputError, match=cause):
+            read_cell(path, GuidedRecord)
+
+
+@pytest.mark.model
+def test_seeds_and_a_judge_of_answers(stored, monkeypatch):
+    monkeypatch.setattr("citeaudit.pipeline.jobs.version_mismatches", lambda cell: [])
+    edit("params.yaml", "seeds: []", "seeds: [1, 2]\n  judge: overlap")
+    edit("params.yaml", "  - none\n  - xgrammar\n  - lmfe\n  - grounded\n", "  - xgrammar\n  - lmfe\n")
+    edit("params.yaml", "  turns:\n  - 0\n", "  turns:\n")
+    planned = plan()
+    for cell in planned.missing:
+        Job(planned, cell, 1).run()
+    publish(planned, planned.stamp("all"))
+    texts = [
+        [r.text for r in read_cell(c.path, GuidedRecord)[1]]
+        for c in planned.cells
+        if c.kind == "guided" and c.labels["backend"] == "xgrammar"
+    ]
+    assert len(texts) == 3 and texts[1] != texts[2]
+    judged = [row for row in rows_of("guided_cells") if row["metric"] == "judged_correct"]
+    assert {(row["decoding"], row["n"]) for row in judged} == {("greedy", "4"), ("sampled", "4")}
+    assert {(row["seeds"], row["backends"]) for row in rows_of("guided_seeds")} == {("2", "2")}
+
+
+@pytest.mark.parametrize(
+    ("expect", "needs", "verdicts", "claim"),
+    [
+        ("higher", "all", ["higher", "higher"], "supported"),
+        ("higher", "all", ["higher", "inconclusive"], "inconclusive"),
+        ("higher", "all", ["higher", "equivalent"], "contradicted"),
+        ("higher", "any", ["higher", "equivalent"], "supported"),
+        ("higher", "any", ["higher", "lower"], "inconclusive"),
+        ("different", "any", ["lower", "inconclusive"], "supported"),
+        ("different", "any", ["equivalent", "inconclusive"], "inconclusive"),
+        ("different", "any", ["equivalent", "equivalent"], "contradicted"),
+        ("nothing", "all", ["higher"], "untestable"),
+    ],
+)
+def test_from_comparisons_to_a_claims_verdict(expect, needs, verdicts, claim):
+    assert (
+        claim_verdict(
+            Family(study="guided", metrics=["success"], pairs=[("a", "b")], expect=expect, needs=needs),
+            verdicts,
+        )
+        == claim
+    )
