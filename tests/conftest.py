@@ -56,11 +56,7 @@ def stored(tmp_path, monkeypatch):
 def shell(*command, cwd=None, code=0, **environment):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(
-        list(map(str, command)),
-        cwd=cwd,
-        env=os.environ | {"PATH": path} | environment,
-        capture_output=True,
-        text=True,
+        list(map(str, command)), cwd=cwd, env=os.environ | {"PATH": path} | environment, capture_output=True, text=True
     )
     assert done.returncode == code, done.stdout + done.stderr
     return done.stdout + done.stderr

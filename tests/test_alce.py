@@ -8,12 +8,7 @@ from conftest import write_lines
 from hypothesis import given
 from hypothesis import strategies as st
 
-RIVERS = [
-    "Danube flows through Vienna",
-    "Rhine rises among Swiss peaks",
-    "Elbe passes Dresden",
-    "Oder borders Poland",
-]
+RIVERS = ["Danube flows through Vienna", "Rhine rises among Swiss peaks", "Elbe passes Dresden", "Oder borders Poland"]
 DOCS = [Document(title="", text=text) for text in RIVERS]
 OVERLAP = ("--judge", "overlap")
 
@@ -32,23 +27,18 @@ def test_alces_own_scorer_cases(mirror, cli):
         )
         docs = [Document(**doc) for doc in case["docs"]]
         assert agrees(
-            case,
-            given_statements.score(case["question"], case["output"], docs, Gold(answers=case.get("answers"))),
+            case, given_statements.score(case["question"], case["output"], docs, Gold(answers=case.get("answers")))
         )
     ours = cli("score", path, *OVERLAP, "--json")["questions"]
     assert len(cases) == 46 and sum(map(agrees, cases, ours)) >= 43
 
 
 def test_em_recall_reproduces_alces_published_scores(mirror, tmp_path, cli):
-    gold = {
-        item["sample_id"]: item for item in json.loads((mirror / "asqa_first_100_examples.json").read_text())
-    }
+    gold = {item["sample_id"]: item for item in json.loads((mirror / "asqa_first_100_examples.json").read_text())}
     found = []
     for system in json.loads((mirror / "human_eval_utility_completed.json").read_text())["asqa"].values():
         published = system.pop("overall_results")
-        rows = [
-            {"output": answer["output"], "qa_pairs": gold[key]["qa_pairs"]} for key, answer in system.items()
-        ]
+        rows = [{"output": answer["output"], "qa_pairs": gold[key]["qa_pairs"]} for key, answer in system.items()]
         metrics = cli("score", write_lines(tmp_path / "a.jsonl", rows), "--json")["metrics"]
         assert 100 * metrics["em_hit"]["value"] == pytest.approx(published["str_hit"])
         found.append(round(100 * metrics["em_recall"]["value"], 2))
@@ -76,8 +66,7 @@ def test_each_quirk_under_both_rules(output, alce, strict):
 
 @given(
     st.lists(
-        st.sampled_from([*RIVERS, "[1]", "[2, 3]", "[0]", "[", "9" * 5000, "]", ".", ",", " ", "\n", "İ"]),
-        max_size=10,
+        st.sampled_from([*RIVERS, "[1]", "[2, 3]", "[0]", "[", "9" * 5000, "]", ".", ",", " ", "\n", "İ"]), max_size=10
     ),
     st.sampled_from(["alce", "strict"]),
     st.booleans(),

@@ -20,22 +20,10 @@ EXPECTED = {
     "lmfe-lowest-2-turn": ("contradicted", ["LMFE is highest (0.30)", "LMFE is lowest (0.06"]),
     "backends-differ": (
         "inconclusive",
-        [
-            "18 pairs",
-            "0.039",
-            "0.70 after",
-            "8 against LMFE 18, 0.035",
-            "13 of 18",
-            "3 of 18",
-            "2 of 18",
-            "59,600",
-        ],
+        ["18 pairs", "0.039", "0.70 after", "8 against LMFE 18, 0.035", "13 of 18", "3 of 18", "2 of 18", "59,600"],
     ),
     "turns-help-llama": ("supported", ["all passed", "different samples"]),
-    "turns-help-qwen": (
-        "inconclusive",
-        ["0.029", "0.012", "0.40", "XGrammar (0.037)", "under LMFE the rate rises"],
-    ),
+    "turns-help-qwen": ("inconclusive", ["0.029", "0.012", "0.40", "XGrammar (0.037)", "under LMFE the rate rises"]),
     "hundreds-to-single-digits": ("supported", ["24 to 32", "33%"]),
     "extrapolation": (
         "untestable",
@@ -64,10 +52,7 @@ CHANGES = {
         "citations-improve",
         "supported",
         [
-            (
-                EMPTY_JUDGE.format(row),
-                f"      {row}: {{citation recall: {score}, citation precision: {score}}}",
-            )
+            (EMPTY_JUDGE.format(row), f"      {row}: {{citation recall: {score}, citation precision: {score}}}")
             for row, score in (("Think&Cite (GPT-4o)", 80), ("vanilla RAG (ChatGPT)", 70))
         ],
     ),
@@ -114,34 +99,8 @@ def test_the_bundled_ledgers_give_the_expected_values(cli):
 
 def test_the_corrected_table_has_the_implied_counts_and_the_true_lowest_cells(cli):
     cells = cli("audit", "--table", "table-3", "--json")
-    assert [cell["count"] for cell in cells] == [
-        32,
-        30,
-        24,
-        8,
-        10,
-        18,
-        3,
-        2,
-        5,
-        157,
-        151,
-        150,
-        6,
-        13,
-        8,
-        8,
-        5,
-        1,
-    ]
-    assert [c["column"] for c in cells if c["best"]] == [
-        "LMFE",
-        "Outlines",
-        "XGrammar",
-        "LMFE",
-        "Outlines",
-        "LMFE",
-    ]
+    assert [cell["count"] for cell in cells] == [32, 30, 24, 8, 10, 18, 3, 2, 5, 157, 151, 150, 6, 13, 8, 8, 5, 1]
+    assert [c["column"] for c in cells if c["best"]] == ["LMFE", "Outlines", "XGrammar", "LMFE", "Outlines", "LMFE"]
     assert "**0.49 (24) [0.31, 0.73]**" in cli("audit", "--table", "table-3", "--format", "markdown")
     assert "allowed: " in cli("audit", "--table", "table-9", code=2)
 
@@ -160,10 +119,7 @@ def test_the_sample_that_a_difference_needs_follows_the_numbers(tmp_path):
         "check: sample-size\n    with: {table: errors, row: News, columns: [Baseline, Ours]}",
     )
     assert verdicts(changed(tmp_path, THIRD, check))["rates-fit-the-sizes"] == "supported"
-    assert (
-        verdicts(changed(tmp_path, THIRD, check, ('"9.5"', '"19.5"')))["rates-fit-the-sizes"]
-        == "inconclusive"
-    )
+    assert verdicts(changed(tmp_path, THIRD, check, ('"9.5"', '"19.5"')))["rates-fit-the-sizes"] == "inconclusive"
 
 
 @pytest.mark.parametrize(
@@ -193,9 +149,7 @@ def test_numbers_read_as_people_type_them(tmp_path, cli):
     retyped = changed(
         tmp_path, GUIDED, ('"0.65"', "0,65"), ('"0.61"', "0.61%"), ('"3.20"', "3.20"), ('"4909"', "4,909")
     )
-    assert cli("audit", retyped, "--table", "table-3", "--json") == cli(
-        "audit", "--table", "table-3", "--json"
-    )
+    assert cli("audit", retyped, "--table", "table-3", "--json") == cli("audit", "--table", "table-3", "--json")
     assert str(parse_printed("%3,20")) == "3.20"
 
 
@@ -208,13 +162,4 @@ def test_the_audit_needs_only_its_few_packages():
     program = "import sys\nfrom citeaudit.cli import app\napp(['audit'], standalone_mode=False)\nprint(*sys.modules)"
     loaded = set(shell(sys.executable, "-c", program).splitlines()[-1].split())
     assert "scipy" in loaded
-    assert not loaded & {
-        "torch",
-        "transformers",
-        "matplotlib",
-        "jinja2",
-        "jsonschema",
-        "snakemake",
-        "regex",
-        "pysbd",
-    }
+    assert not loaded & {"torch", "transformers", "matplotlib", "jinja2", "jsonschema", "snakemake", "regex", "pysbd"}

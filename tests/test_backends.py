@@ -55,10 +55,7 @@ def outcome(backend, vocabulary, schema, text):
 
 @pytest.mark.parametrize(("value", "text", "expected"), QUIRKS, ids=range(len(QUIRKS)))
 def test_the_known_quirks_of_each_library(value, text, expected, backends, vocabulary):
-    assert (
-        "".join(outcome(b, vocabulary, holding(value), f'{{"v": {text}}}') for b in backends.values())
-        == expected
-    )
+    assert "".join(outcome(b, vocabulary, holding(value), f'{{"v": {text}}}') for b in backends.values()) == expected
 
 
 @pytest.mark.parametrize("name", BACKENDS)
@@ -113,13 +110,7 @@ def test_each_cause_of_a_divergence(arm, own, unguided, cause, backends, vocabul
         tokens = [token for part in parts for token in vocabulary.encode(part)]
         ids = {"gold_ids": [], "context_ids": [], "example_ids": []}
         record = GuidedRecord(
-            id="q",
-            question="",
-            answer=None,
-            text="",
-            token_ids=tokens,
-            finish="length" if parts else "error",
-            **ids,
+            id="q", question="", answer=None, text="", token_ids=tokens, finish="length" if parts else "error", **ids
         )
         grammar = backends[name].compile(usual_schema()) if name in backends else None
         return Side(name, record, grammar, validator_for(usual_schema()))
@@ -132,9 +123,7 @@ def test_each_cause_of_a_divergence(arm, own, unguided, cause, backends, vocabul
 
 def test_probe_shows_that_lmfe_rejects_istanbul(cli):
     rows = cli("probe", "--text", '{"response": "İstanbul", "document_ids": []}', "--text", "{}", "--json")
-    assert [(row["backend"], row["valid"]) for row in rows if row["accepted"] != row["valid"]] == [
-        ("lmfe", True)
-    ]
+    assert [(row["backend"], row["valid"]) for row in rows if row["accepted"] != row["valid"]] == [("lmfe", True)]
     assert len(rows) == 8
 
 
@@ -143,14 +132,7 @@ def test_a_backend_that_fails_or_hangs_is_a_row(tmp_path, cli):
     value = {"type": "array", "uniqueItems": True, "items": STRING | {"pattern": "^[ab]*a[ab]{24}$"}}
     (tmp_path / "s.json").write_text(json.dumps(holding(value)))
     rows = cli(
-        "probe",
-        "--schema",
-        tmp_path / "s.json",
-        "--text",
-        f'{{"v": ["{"a" * 25}"]}}',
-        "--timeout",
-        "2",
-        "--json",
+        "probe", "--schema", tmp_path / "s.json", "--text", f'{{"v": ["{"a" * 25}"]}}', "--timeout", "2", "--json"
     )
     errors = {row["backend"]: row["error"] for row in rows if row["accepted"] is None}
     assert [row["backend"] for row in rows] == list(BACKENDS)
@@ -176,6 +158,4 @@ def test_a_backend_that_fails_or_hangs_is_a_row(tmp_path, cli):
 def test_made_up_texts_are_valid_and_invalid_in_several_scripts(schema):
     valid = {text: is_valid(validator_for(schema), text) for text in texts_for(schema)}
     assert set(valid.values()) == {True, False}
-    assert all(
-        any(word in text and fits for text, fits in valid.items()) for word in ("İstanbul", "東京", "Москва")
-    )
+    assert all(any(word in text and fits for text, fits in valid.items()) for word in ("İstanbul", "東京", "Москва"))

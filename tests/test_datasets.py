@@ -49,9 +49,9 @@ def test_the_statutes_give_nothing_away(mirror):
     assert len(collection.questions) == 200
     assert not any(passage.text.lower().startswith("madde ") for passage in collection.corpus)
     for question in prepare(collection, Conversation(system=""), 0, None).tests:
-        assert [passage.group for passage in question.context].count(
-            question.gold[0].group
-        ) <= 1 or not question.gold[0].group
+        assert [passage.group for passage in question.context].count(question.gold[0].group) <= 1 or not question.gold[
+            0
+        ].group
 
 
 def test_xquad_is_asked_one_question_a_paragraph(mirror):

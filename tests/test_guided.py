@@ -24,17 +24,11 @@ SAMPLE = read_collection(Reading(layout="squad"), ROOT / "data/sample/guided.jso
 
 
 def reply(*ids, response="walnut oil", **options):
-    return json.dumps(
-        {"response": response, "document_ids": [f"(doc_id){name}(/doc_id)" for name in ids]}, **options
-    )
+    return json.dumps({"response": response, "document_ids": [f"(doc_id){name}(/doc_id)" for name in ids]}, **options)
 
 
 def score(text, extractor="tag", finish="stop"):
-    ids = {
-        "gold_ids": ["doc-1", "doc-2"],
-        "context_ids": ["doc-1", "doc-2", "doc-12"],
-        "example_ids": ["shown"],
-    }
+    ids = {"gold_ids": ["doc-1", "doc-2"], "context_ids": ["doc-1", "doc-2", "doc-12"], "example_ids": ["shown"]}
     record = GuidedRecord(id="q", question="?", answer="Walnut oil.", text=text, finish=finish, **ids)
     return Scorer(SCHEMA, FORM).score(record, extractor)
 
@@ -55,13 +49,7 @@ def score(text, extractor="tag", finish="stop"):
         ),
         (
             reply("doc-1", "doc-12"),
-            {
-                "success": 0,
-                "hallucination": 1,
-                "fabricated": 0,
-                "false_positives_per_cited": (1, 2),
-                "cited_wrong": 1,
-            },
+            {"success": 0, "hallucination": 1, "fabricated": 0, "false_positives_per_cited": (1, 2), "cited_wrong": 1},
         ),
         (
             reply("shown", "x"),
@@ -88,13 +76,8 @@ def test_the_papers_metrics(text, expected):
 def test_the_extractors_differ_where_they_should():
     cut = reply("doc-1", "doc-2")[:-12]
     assert [score(cut, name, "length")["cited_gold"] for name in EXTRACTORS] == [1, 0, 2]
-    assert (score(cut, finish="length")["truncated"], score(cut, finish="length")["fabricated_listed"]) == (
-        1,
-        0,
-    )
-    assert extract(
-        "mention", "See doc-12, 344.0321.DOR.2021_1630505603_page_623.", FORM, ["doc-1", "doc-12"]
-    ) == [
+    assert (score(cut, finish="length")["truncated"], score(cut, finish="length")["fabricated_listed"]) == (1, 0)
+    assert extract("mention", "See doc-12, 344.0321.DOR.2021_1630505603_page_623.", FORM, ["doc-1", "doc-12"]) == [
         "doc-12",
         "344.0321.DOR.2021_1630505603_page_623",
     ]
@@ -146,14 +129,7 @@ def test_algorithm_1_in_both_forms():
     trials = prepare(SAMPLE, CONVERSATION, 0, 1)
     first, gold = trials.examples[0], f"(doc_id){trials.examples[0].gold[0].id}(/doc_id)"
     messages = messages_for(trials.tests[0], trials.examples, CONVERSATION)
-    assert [message["role"] for message in messages] == [
-        "system",
-        "user",
-        "assistant",
-        "user",
-        "assistant",
-        "user",
-    ]
+    assert [message["role"] for message in messages] == ["system", "user", "assistant", "user", "assistant", "user"]
     assert messages[1]["content"].startswith("rag ctx: (doc_id)") and messages[1]["content"].endswith(
         f" query: {first.text}"
     )
@@ -170,9 +146,7 @@ def viable(data, schema):
 @given(st.text(max_size=6), st.sampled_from([None, 1]), st.booleans(), st.booleans())
 def test_every_start_of_a_valid_reply_is_viable(response, indent, ensure_ascii, grounded):
     schema = grounded_schema(SCHEMA, FORM, ["İ-1"]) if grounded else SCHEMA
-    data = reply(
-        "İ-1" if grounded else "doc-1", response=response, indent=indent, ensure_ascii=ensure_ascii
-    ).encode()
+    data = reply("İ-1" if grounded else "doc-1", response=response, indent=indent, ensure_ascii=ensure_ascii).encode()
     assert all(viable(data[:end], schema) for end in range(len(data) + 1))
 
 

@@ -19,9 +19,7 @@ def grow(*scripts, iterations, children=2, depth=3, exploration=0.2):
 
     def agent(expansions):
         names = ["".join("abc"[child] for child in one.address) for one in expansions]
-        return [
-            Move(name, one.problem.get(name) is None) for name, one in zip(names, expansions, strict=True)
-        ]
+        return [Move(name, one.problem.get(name) is None) for name, one in zip(names, expansions, strict=True)]
 
     def reward(paths):
         return [script[moves[-1].name] for script, moves in paths]

@@ -37,8 +37,7 @@ def engine():
 @pytest.fixture(scope="module")
 def plain():
     return {
-        name: transformers.AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
-        for name in (MODEL, BASE)
+        name: transformers.AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32) for name in (MODEL, BASE)
     }
 
 
@@ -54,9 +53,7 @@ def asking(question, max_tokens=20, **options):
 def test_a_batch_gives_the_tokens_of_a_plain_loop(engine, plain, tokenizer):
     requests = [asking(question, limit) for question, limit in zip(QUESTIONS, (5, 24, 16), strict=True)]
     for request, reply in zip(requests, engine.generate(requests), strict=True):
-        inputs = tokenizer.apply_chat_template(
-            request.messages, add_generation_prompt=True, return_tensors="pt"
-        )
+        inputs = tokenizer.apply_chat_template(request.messages, add_generation_prompt=True, return_tensors="pt")
         tokens = plain[MODEL].generate(**inputs, max_new_tokens=request.max_tokens, do_sample=False)
         assert reply.token_ids == tokens[0, inputs.input_ids.shape[1] :].tolist()
 
@@ -129,12 +126,11 @@ def test_guided_replies_validate_and_unguided_ones_do_not(arm, engine):
     if arm == "none":
         assert sum(parse(record.text) is NOT_JSON for record in records) > len(records) / 2
         return
-    assert (ended := [record for record in records if record.finish != "length"])
+    ended = [record for record in records if record.finish != "length"]
+    assert ended
     for record in ended:
         jsonschema.validate(reply := json.loads(record.text), experiment.schema)
-        assert arm != "grounded" or {entry[8:-9] for entry in reply["document_ids"]} <= set(
-            record.context_ids
-        )
+        assert arm != "grounded" or {entry[8:-9] for entry in reply["document_ids"]} <= set(record.context_ids)
 
 
 def test_each_form_of_the_generation_reward_matches_direct_log_probabilities(engine, plain, tokenizer):
@@ -197,8 +193,6 @@ def test_dense_retrieval_finds_what_shares_no_word():
 def test_ask_cites_the_users_passages(tmp_path, cli):
     texts = ["The Orvane Lighthouse burns walnut oil.", "Quarn cheese ripens in slate caves."]
     (tmp_path / "notes.txt").write_text("\n\n".join(texts))
-    found = cli(
-        "ask", "What does the Orvane Lighthouse burn?", "--passages", tmp_path, "--iterations", "1", "--json"
-    )
+    found = cli("ask", "What does the Orvane Lighthouse burn?", "--passages", tmp_path, "--iterations", "1", "--json")
     assert "[1]" in found["output"] and {doc["text"] for doc in found["docs"]} <= set(texts)
     assert found["sentences"][0]["cited"] and 0 <= found["sentences"][0]["probability"] <= 1

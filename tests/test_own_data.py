@@ -14,10 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 HEADER = ["question", "gold_id", "passage", "answer"]
-ROWS = [
-    [f'Soru {n}; ne, "nasıl"?', f"İş[{n}]", f"Şu {n}. metin,\nikinci satır", f"=yanıt {n}"]
-    for n in range(1, 7)
-]
+ROWS = [[f'Soru {n}; ne, "nasıl"?', f"İş[{n}]", f"Şu {n}. metin,\nikinci satır", f"=yanıt {n}"] for n in range(1, 7)]
 EXPECTED = [tuple(row) for row in ROWS]
 
 
@@ -39,10 +36,7 @@ def understood(path, corpus=None, **options):
 
 
 def with_passages(number, **changes):
-    passages = [
-        {"id": f"d{number}", "text": f"Text {number}."},
-        {"id": f'"x{number}"', "text": "Filler " * number},
-    ]
+    passages = [{"id": f"d{number}", "text": f"Text {number}."}, {"id": f'"x{number}"', "text": "Filler " * number}]
     return {"question": f"Question {number}?", "passages": passages, "gold_ids": [f"d{number}"]} | changes
 
 
@@ -56,9 +50,7 @@ def with_passages(number, **changes):
 def test_a_csv_as_people_save_it(separator, spell, above, encoding, order):
     rows = [[row[column] for column in order] for row in [list(map(spell, HEADER)), *ROWS]]
     assert (
-        understood(
-            table([*above, *rows[:3], [], *rows[3:], [""] * 4], separator=separator, encoding=encoding)
-        )
+        understood(table([*above, *rows[:3], [], *rows[3:], [""] * 4], separator=separator, encoding=encoding))
         == EXPECTED
     )
 
@@ -84,15 +76,11 @@ def test_another_encoding_needs_its_flag(cli):
 
 
 def test_mapped_columns_and_a_corpus_file(cli):
-    path = table(
-        [["Sual", "Kaynak", "answer"], *([q, f"{name}; İş[1]", answer] for q, name, _, answer in ROWS)]
-    )
+    path = table([["Sual", "Kaynak", "answer"], *([q, f"{name}; İş[1]", answer] for q, name, _, answer in ROWS)])
     corpus = table([["ID", "Text"], *(row[1:3] for row in ROWS)], "corpus.csv")
     assert understood(path, corpus, columns={"question": "SUAL", "gold_ids": "kaynak"}) == EXPECTED
     assert "'Sual', 'Kaynak'" in cli("check", path, code=2)
-    assert "--corpus" in cli(
-        "check", path, "--column", "question=Sual", "--column", "gold_ids=Kaynak", code=2
-    )
+    assert "--corpus" in cli("check", path, "--column", "question=Sual", "--column", "gold_ids=Kaynak", code=2)
 
 
 @pytest.mark.parametrize("command", [["check"], ["run", "--data"]])
@@ -100,10 +88,7 @@ def test_mapped_columns_and_a_corpus_file(cli):
     ("last", "named"),
     [
         (with_passages(3, gold_ids=["d9"]), ["line 3", "'d9'", "not among the passages"]),
-        (
-            with_passages(1, passages=[{"id": "d1", "text": "Other."}]),
-            ["line 3", "'d1'", "two texts", "line 1"],
-        ),
+        (with_passages(1, passages=[{"id": "d1", "text": "Other."}]), ["line 3", "'d1'", "two texts", "line 1"]),
         (with_passages(3, question=" "), ["line 3", "question is empty"]),
         (with_passages(3, gold_ids=[]), ["line 3", "no gold ID"]),
         ({}, ["too few questions", "2 questions"]),
@@ -127,27 +112,13 @@ def test_a_long_prompt_warns_in_check_and_stops_run(cli):
 
 
 def test_logged_replies_are_scored_by_all_three_extractors(cli):
-    replies = [
-        '{"response": "a", "document_ids": ["(doc_id)d1(/doc_id)"]}',
-        '{"document_ids": ["d2"]}',
-        "See d3.",
-        "",
-    ]
+    replies = ['{"response": "a", "document_ids": ["(doc_id)d1(/doc_id)"]}', '{"document_ids": ["d2"]}', "See d3.", ""]
     path = write_lines(Path("q.jsonl"), [with_passages(n, reply=reply) for n, reply in enumerate(replies, 1)])
     metrics = cli("score", path, "--json")["metrics"]
-    assert [metrics[name]["value"] for name in ("success", "success_json", "success_mention")] == [
-        0.25,
-        0.5,
-        0.75,
-    ]
-    bare = table(
-        [["question", "gold_ids", "reply"], *(["q", f"d{n}", reply] for n, reply in enumerate(replies, 1))]
-    )
+    assert [metrics[name]["value"] for name in ("success", "success_json", "success_mention")] == [0.25, 0.5, 0.75]
+    bare = table([["question", "gold_ids", "reply"], *(["q", f"d{n}", reply] for n, reply in enumerate(replies, 1))])
     without_context = cli("score", bare, "--json")["metrics"]
-    assert (
-        without_context["success_mention"] == metrics["success_mention"]
-        and "fabricated" not in without_context
-    )
+    assert without_context["success_mention"] == metrics["success_mention"] and "fabricated" not in without_context
 
 
 @pytest.mark.model
@@ -180,18 +151,16 @@ def test_run_keeps_the_users_ids_prompt_and_schema_and_ends_with_a_choice():
 
     header, records = read_cell(next(Path("results/cells/guided").glob("*grounded*")), GuidedRecord)
     assert (
-        header.settings["conversation"]["system"] == "Reply as {sources, text}."
-        and header.details["schema"] == schema
+        header.settings["conversation"]["system"] == "Reply as {sources, text}." and header.details["schema"] == schema
     )
     assert all(
-        any(json.dumps(name, ensure_ascii=False) in record.text for name in record.context_ids)
-        for record in records
+        any(json.dumps(name, ensure_ascii=False) in record.text for name in record.context_ids) for record in records
     )
     folder = Path("results/own-my-data")
     cells = list(csv.DictReader((folder / "tables/guided_cells.csv").read_text().splitlines()))
-    assert [
-        row["value"] for row in cells if (row["backend"], row["metric"]) == ("grounded", "fabricated_listed")
-    ] == ["0.0"]
+    assert [row["value"] for row in cells if (row["backend"], row["metric"]) == ("grounded", "fabricated_listed")] == [
+        "0.0"
+    ]
     assert not any(
         cell.startswith("=")
         for path in folder.glob("tables/*.csv")

@@ -20,17 +20,14 @@ DOCS = [
 
 
 class Scripted:
-    """Rejects passages until Voss is among them, asks for "granite" only when it rewrites, and ends after a sentence."""
+    """Rejects passages without Voss, asks for "granite" only when it rewrites, and ends after a sentence."""
 
     def __init__(self, fail=False):
         self.calls, self.fail = 0, fail
 
     def generate(self, requests):
         self.calls += len(requests)
-        return [
-            Reply(text=self.reply(r), token_ids=[1, 2], error="too long" if self.fail else None)
-            for r in requests
-        ]
+        return [Reply(text=self.reply(r), token_ids=[1, 2], error="too long" if self.fail else None) for r in requests]
 
     def reply(self, request):
         asked = request.messages[-1]["content"]
@@ -51,10 +48,7 @@ class Scripted:
 
 def procedure(method):
     search = SEARCH.model_copy(
-        update={
-            "tree": SEARCH.tree.model_copy(update={"passages": 1, "reflections": 3}),
-            "baseline_passages": 1,
-        }
+        update={"tree": SEARCH.tree.model_copy(update={"passages": 1, "reflections": 3}), "baseline_passages": 1}
     )
     return procedure_for(method, search, "scripted", 0, "float32")
 
@@ -71,12 +65,7 @@ def test_reflection_rewrites_the_query_until_the_passages_serve():
     step = record.tree[1].step
     assert step.queries == ["tower", "granite walls Voss"]
     assert step.reflections == ["No. Missing: who built it", "Yes."]
-    assert (step.log_ratio, step.generation_reward, step.attribution_reward, record.tree[1].reward) == (
-        0,
-        0,
-        1,
-        1,
-    )
+    assert (step.log_ratio, step.generation_reward, step.attribution_reward, record.tree[1].reward) == (0, 0, 1, 1)
     assert [(node.parent, node.visits) for node in record.tree] == [
         (None, 6),
         (0, 3),
@@ -86,10 +75,7 @@ def test_reflection_rewrites_the_query_until_the_passages_serve():
         (2, 1),
         (2, 1),
     ]
-    assert (record.answers[-1].output, record.answers[-1].docs) == (
-        "Edda Voss raised granite walls [1].",
-        DOCS[1:],
-    )
+    assert (record.answers[-1].output, record.answers[-1].docs) == ("Edda Voss raised granite walls [1].", DOCS[1:])
     # Seven calls for each of two sentences, then one for each end.
     assert [one.costs["policy"].calls for one in record.answers] == [14, 16, 18]
 
@@ -152,10 +138,7 @@ def test_the_splits_are_apart_and_a_question_can_keep_to_its_own_passages():
     def problems(split, corpus):
         own = procedure("vanilla").model_copy(update={"retrieval": Retrieval(corpus=corpus)})
         return problems_for(
-            SearchJob(reading={"layout": "asqa"}, split=split, development=4, procedure=own),
-            "asqa",
-            items,
-            Runtime(),
+            SearchJob(reading={"layout": "asqa"}, split=split, development=4, procedure=own), "asqa", items, Runtime()
         )
 
     tests, development = problems("test", "pooled"), problems("development", "own")

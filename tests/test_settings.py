@@ -47,12 +47,7 @@ def test_a_slip_gets_one_message_with_the_key_and_what_is_allowed(old, new, name
         ("params.yaml", "Answer the query", "Answer this query", {"guided": 8, "causes": 2}),
         ("params.yaml", "exploration: 0.2", "exploration: 0.3", {"search": 1, "verdicts": 2}),
         ("params.yaml", "Which passages", "What passages", {"search": 2, "verdicts": 4}),
-        (
-            "params.yaml",
-            "dtype: float32",
-            "dtype: bfloat16",
-            {"guided": 8, "causes": 2, "search": 2, "verdicts": 4},
-        ),
+        ("params.yaml", "dtype: float32", "dtype: bfloat16", {"guided": 8, "causes": 2, "search": 2, "verdicts": 4}),
         ("data/asqa.json", "Edda", "Emma", {"search": 2, "verdicts": 4}),
         ("pins.yaml", "lm-format-enforcer: 0.11.3", "lm-format-enforcer: 0.11.4", {"guided": 2, "causes": 2}),
     ],

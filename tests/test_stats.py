@@ -32,17 +32,13 @@ def rate(events, n):
 @cache
 def difference(only_a, only_b, n):
     rest = [0] * (n - only_a - only_b)
-    return paired_difference(
-        sample([1] * only_a + [0] * only_b + rest), sample([0] * only_a + [1] * only_b + rest)
-    )
+    return paired_difference(sample([1] * only_a + [0] * only_b + rest), sample([0] * only_a + [1] * only_b + rest))
 
 
 @given(st.integers(0, 30), st.integers(0, 30), st.integers(1, 30))
 def test_yes_no_methods_match_statsmodels(only_a, only_b, same):
     n = only_a + only_b + same
-    assert (rate(only_a, n).low, rate(only_a, n).high) == pytest.approx(
-        proportion_confint(only_a, n, method="beta")
-    )
+    assert (rate(only_a, n).low, rate(only_a, n).high) == pytest.approx(proportion_confint(only_a, n, method="beta"))
     assert difference(only_a, only_b, n).p == pytest.approx(mcnemar([[0, only_a], [only_b, same]]).pvalue)
 
 
@@ -131,10 +127,6 @@ def test_agreement_matches_scikit_learn_and_scipy():
     labels = random.random(40) < 0.4
     scores = (labels * 0.3 + random.random(40)).round(1)
     assert agreement(auc, labels, scores).value == pytest.approx(roc_auc_score(labels, scores))
-    assert agreement(kappa, labels, scores > 0.6).value == pytest.approx(
-        cohen_kappa_score(labels, scores > 0.6)
-    )
-    assert agreement(spearman, labels, scores).value == pytest.approx(
-        stats.spearmanr(labels, scores).statistic
-    )
+    assert agreement(kappa, labels, scores > 0.6).value == pytest.approx(cohen_kappa_score(labels, scores > 0.6))
+    assert agreement(spearman, labels, scores).value == pytest.approx(stats.spearmanr(labels, scores).statistic)
     assert np.isnan(agreement(spearman, [1, 2, 3], [1, 1, 1]).value)

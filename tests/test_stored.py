@@ -38,10 +38,9 @@ def rows_of(name):
 def test_stored_cells_are_analysed_with_no_data_no_model_and_no_network(stored):
     shutil.rmtree("data")
     output = shell("citeaudit", "run", HF_HUB_OFFLINE="1", HF_HOME=str(stored / "no models"))
-    assert "_cell" not in output
+    assert "_cell:" not in output
     then, now = (
-        flat(json.loads(path.read_text()))
-        for path in (STORED / "metrics.json", Path("results/stored/metrics.json"))
+        flat(json.loads(path.read_text())) for path in (STORED / "metrics.json", Path("results/stored/metrics.json"))
     )
     assert {key: now[key] for key in then} == then
     for name, columns in {
@@ -58,11 +57,7 @@ def test_stored_cells_are_analysed_with_no_data_no_model_and_no_network(stored):
         for row in rows_of("guided_cells") + rows_of("search_cells")
         if row["value"]
     )
-    assert {path.suffix for path in Path("results/stored/figures").glob("rerun_figure_1.*")} == {
-        ".svg",
-        ".png",
-        ".pdf",
-    }
+    assert {path.suffix for path in Path("results/stored/figures").glob("rerun_figure_1.*")} == {".svg", ".png", ".pdf"}
     assert (
         "was run with HuggingFaceTB/SmolLM2-135M-Instruct on 4 questions"
         in Path("results/stored/report.html").read_text()
@@ -79,9 +74,7 @@ def test_no_default_has_moved_under_a_stored_name(stored):
 
 
 @pytest.mark.model
-@pytest.mark.parametrize(
-    "name", ["grounded_turns1", "Instruct_turns1", "think-cite", "vanilla", "think-cite_DeBERTa"]
-)
+@pytest.mark.parametrize("name", ["grounded_turns1", "Instruct_turns1", "think-cite", "vanilla", "think-cite_DeBERTa"])
 def test_the_code_still_makes_what_its_generation_version_stands_for(name, stored, monkeypatch):
     """When this fails on purpose, raise GENERATION and add a new fixture; leave this one as it is."""
     monkeypatch.setattr("citeaudit.pipeline.jobs.version_mismatches", lambda cell: [])
@@ -163,8 +156,7 @@ def test_seeds_and_a_judge_of_answers(stored, monkeypatch):
 def test_from_comparisons_to_a_claims_verdict(expect, needs, verdicts, claim):
     assert (
         claim_verdict(
-            Family(study="guided", metrics=["success"], pairs=[("a", "b")], expect=expect, needs=needs),
-            verdicts,
+            Family(study="guided", metrics=["success"], pairs=[("a", "b")], expect=expect, needs=needs), verdicts
         )
         == claim
     )

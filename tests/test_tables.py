@@ -24,9 +24,7 @@ TABLE = Table("awkward", " ".join(AWKWARD), [{"text": text, "number": -0.5} for 
 
 @given(st.text())
 def test_a_csv_cell_never_starts_a_formula_and_keeps_its_text(text):
-    [_, [cell, number]] = csv.reader(
-        io.StringIO(as_csv(Table("t", "", [{"a": text, "b": -0.5}])), newline="")
-    )
+    [_, [cell, number]] = csv.reader(io.StringIO(as_csv(Table("t", "", [{"a": text, "b": -0.5}])), newline=""))
     assert not cell.lstrip().startswith(("=", "+", "-", "@")) and number == "-0.5"
     assert cell.endswith(text.replace("\0", "\\x00")) or "\0" in text
 
@@ -34,9 +32,7 @@ def test_a_csv_cell_never_starts_a_formula_and_keeps_its_text(text):
 def test_text_stays_text_in_markdown_and_html(tmp_path):
     lines = as_markdown(TABLE).splitlines()
     assert len(lines) == len(AWKWARD) + 4 and r"\</script\>\<b\>" in lines[3] and r"a\|b" in lines[5]
-    write_page(
-        tmp_path, AWKWARD[1], AWKWARD, [Section(AWKWARD[1], AWKWARD)], [Section("tables", [], [TABLE])]
-    )
+    write_page(tmp_path, AWKWARD[1], AWKWARD, [Section(AWKWARD[1], AWKWARD)], [Section("tables", [], [TABLE])])
     page = (tmp_path / "report.html").read_text()
     assert "</script>" not in page and "&lt;/script&gt;&lt;b&gt;" in page
 
@@ -46,9 +42,5 @@ def test_the_latex_tables_compile(tmp_path):
     published = audit(ledger_paths())
     tables = [item for item in [*published.exhibits, published.table(), TABLE] if isinstance(item, Table)]
     body = "\\clearpage\n".join(map(as_latex, tables))
-    (tmp_path / "all.tex").write_text(
-        f"\\documentclass{{article}}\\begin{{document}}\n{body}\\end{{document}}\n"
-    )
-    assert "all.pdf" in shell(
-        "pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all.tex", cwd=tmp_path
-    )
+    (tmp_path / "all.tex").write_text(f"\\documentclass{{article}}\\begin{{document}}\n{body}\\end{{document}}\n")
+    assert "all.pdf" in shell("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all.tex", cwd=tmp_path)

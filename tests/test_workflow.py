@@ -85,9 +85,7 @@ def test_a_changed_prompt_leaves_no_old_result_in_a_fresh_clone(project):
 
 def test_a_changed_metric_figure_rule_or_timestamp_generates_nothing(project):
     snakemake(project)
-    edit(
-        project / "workflow/citeaudit/guided/scores.py", '"tokens": len(record.token_ids)', '"tokens": 12345'
-    )
+    edit(project / "workflow/citeaudit/guided/scores.py", '"tokens": len(record.token_ids)', '"tokens": 12345')
     edit(project / "workflow/citeaudit/report/figures.py", "#0072B2", "#123456")
     edit(project / "workflow/rules/cells.smk", '"{JOB} ', '"true; {JOB} ')
     (project / "data/guided.json").touch()

@@ -87,7 +87,7 @@ def write_yaml(path: Path, value: Any, comment: str) -> None:
 
 def parse_json_values(text: str, where: object) -> list[tuple[int, Any]]:
     """Each top-level value with its line: one for JSON, many for JSON Lines."""
-    decoder, values, position, line = json.JSONDecoder(), [], 0, 1
+    decoder, values, position, line = json.JSONDecoder(), list[tuple[int, Any]](), 0, 1
     while True:
         start = json.decoder.WHITESPACE.match(text, position).end()  # type: ignore[attr-defined]
         if start == len(text):

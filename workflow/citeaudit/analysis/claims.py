@@ -22,15 +22,11 @@ def published_findings(audit: Audit) -> Section:
     sentences = []
     for paper, title in audit.titles.items():
         own = [claim for claim in audit.claims if claim.paper == paper]
-        found = {
-            verb: [claim.claim for claim in own if claim.verdict == verdict]
-            for verdict, verb in verbs.items()
-        }
-        second_hand = (
-            " Its numbers are known to us at second hand." if any(c.seen != "first-hand" for c in own) else ""
-        )
+        found = {verb: [claim.claim for claim in own if claim.verdict == verdict] for verdict, verb in verbs.items()}
+        second_hand = " Its numbers are known to us at second hand." if any(c.seen != "first-hand" for c in own) else ""
         sentences.append(
-            f"{title}: its published numbers {'; '.join(f'{verb} {listed(names)}' for verb, names in found.items() if names)}.{second_hand}"
+            f"{title}: its published numbers "
+            f"{'; '.join(f'{verb} {listed(names)}' for verb, names in found.items() if names)}.{second_hand}"
         )
     return Section("The papers' own numbers", sentences)
 

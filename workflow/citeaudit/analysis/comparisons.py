@@ -13,21 +13,7 @@ from citeaudit.stats.paired import paired_difference
 from citeaudit.stats.samples import Sample
 from citeaudit.text import count, listed
 
-COLUMNS = [
-    "study",
-    "dataset",
-    "model",
-    "metric",
-    "a",
-    "b",
-    "difference",
-    "low",
-    "high",
-    "p",
-    "p_holm",
-    "n",
-    "verdict",
-]
+COLUMNS = ["study", "dataset", "model", "metric", "a", "b", "difference", "low", "high", "p", "p_holm", "n", "verdict"]
 _NAMED_AT_MOST = 3
 
 
@@ -37,17 +23,13 @@ def compare(
     """One family: each pair is two names and their samples."""
     decided = decide_family([paired_difference(first, second) for _, _, first, second in pairs], margin)
     where = {"study": group.study, **group.key, "family": family, "metric": metric}
-    return [
-        where | {"a": a, "b": b} | asdict(found) for (a, b, _, _), found in zip(pairs, decided, strict=True)
-    ]
+    return [where | {"a": a, "b": b} | asdict(found) for (a, b, _, _), found in zip(pairs, decided, strict=True)]
 
 
 def _pairs_in(family: Family, group: Group) -> list[tuple[str, str]]:
     """An arm named without turns stands for itself at every turn count. Pairs that were not run drop out."""
     suffixes = dict.fromkeys("".join(system.partition("@")[1:]) for system in group.systems)
-    pairs = [
-        (a if "@" in a else a + end, b if "@" in b else b + end) for end in suffixes for a, b in family.pairs
-    ]
+    pairs = [(a if "@" in a else a + end, b if "@" in b else b + end) for end in suffixes for a, b in family.pairs]
     return [(a, b) for a, b in dict.fromkeys(pairs) if a != b and a in group.systems and b in group.systems]
 
 
@@ -63,9 +45,7 @@ def compare_families(group: Group, statistics: Statistics) -> list[Row]:
 
 
 def shown_difference(row: Row) -> str:
-    text = with_interval(
-        row["difference"], row["low"], row["high"], METRICS[row["study"]][row["metric"]], sign=True
-    )
+    text = with_interval(row["difference"], row["low"], row["high"], METRICS[row["study"]][row["metric"]], sign=True)
     return text + ("*" if "approximate" in row["method"] else "")
 
 
@@ -77,9 +57,7 @@ def summary(rows: list[Row]) -> str:
     verdicts = listed([f"{number} {verdict}" for verdict, number in tally.most_common()])
     text = f"On {first['metric']}, of {count(len(rows), 'comparison')}: {verdicts}."
     clear = [row for row in rows if row["verdict"] in ("higher", "lower")]
-    named = sorted(clear, key=lambda row: -abs(row["difference"]))[:_NAMED_AT_MOST] or (
-        rows if len(rows) == 1 else []
-    )
+    named = sorted(clear, key=lambda row: -abs(row["difference"]))[:_NAMED_AT_MOST] or (rows if len(rows) == 1 else [])
     if named:
         found = "; ".join(f"{row['b']} against {row['a']}, {shown_difference(row)}{unit}" for row in named)
         text += f" {'The largest are' if len(clear) > len(named) else 'That is'} {found}."
@@ -87,9 +65,7 @@ def summary(rows: list[Row]) -> str:
         text += f" With {count(first['n'], 'question')}, no test can pass in a family of {len(rows)}."
     unsettled = [row for row in rows if row["detectable"] is not None]
     if unsettled and first["can_pass"]:
-        sizes = [
-            amount(size, scale).removesuffix(unit) for size in sorted(row["detectable"] for row in unsettled)
-        ]
+        sizes = [amount(size, scale).removesuffix(unit) for size in sorted(row["detectable"] for row in unsettled)]
         text += f" The inconclusive ones could have detected about {span(sizes)}{unit}."
     if needed := sorted(row["questions_needed"] for row in unsettled if row["questions_needed"]):
         rounded = [f"{float(f'{number:.2g}'):,.0f}" for number in needed]
@@ -112,24 +88,11 @@ def claim_verdict(family: Family, verdicts: list[str]) -> str:
     if family.needs == "all":
         return "supported" if all(agree) else "contradicted" if any(against) else "inconclusive"
     reversed_somewhere = bool(({"higher", "lower"} - wanted) & set(verdicts))
-    return (
-        "supported"
-        if any(agree) and not reversed_somewhere
-        else "contradicted"
-        if all(against)
-        else "inconclusive"
-    )
+    return "supported" if any(agree) and not reversed_somewhere else "contradicted" if all(against) else "inconclusive"
 
 
 def rerun_row(group: Group, claim: str, verdict: str, reason: str) -> Row:
-    return {
-        "claim": claim,
-        "evidence": "rerun",
-        "verdict": verdict,
-        "reason": reason,
-        **group.key,
-        "run": group.title,
-    }
+    return {"claim": claim, "evidence": "rerun", "verdict": verdict, "reason": reason, **group.key, "run": group.title}
 
 
 def rerun_claims(group: Group, rows: list[Row], statistics: Statistics) -> list[Row]:

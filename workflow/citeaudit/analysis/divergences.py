@@ -37,9 +37,7 @@ def _rows(run: GuidedRuns, group: Group, extractor: Extractor) -> list[Row]:
 
 
 def _tally(rows: list[Row]) -> str:
-    return listed(
-        [f"{cause} ({number})" for cause, number in Counter(row["cause"] for row in rows).most_common()]
-    )
+    return listed([f"{cause} ({number})" for cause, number in Counter(row["cause"] for row in rows).most_common()])
 
 
 def _by_pair(run: GuidedRuns, group: Group, rows: list[Row]) -> Table:
@@ -48,9 +46,7 @@ def _by_pair(run: GuidedRuns, group: Group, rows: list[Row]) -> Table:
         for a, b in combinations([arm for arm in ARMS if arm in run.arms], 2):
             own = [row for row in rows if (row["turns"], row["a"], row["b"]) == (turns, a, b)]
             parted = {row["question"] for row in own}
-            same = estimate(
-                collect([{r.id: {"same": r.id not in parted} for r in records}], {"same": RATE})["same"]
-            )
+            same = estimate(collect([{r.id: {"same": r.id not in parted} for r in records}], {"same": RATE})["same"])
             changed, causes = sum(row["changed_outcome"] for row in own), Counter(row["cause"] for row in own)
             labels = {"turns": turns, "a": a, "b": b}
             table.append(
@@ -92,9 +88,7 @@ def _by_cause(group: Group, rows: list[Row]) -> list[Table]:
                     "meaning": meaning,
                 }
             )
-            by_pair = {
-                (row["a"], row["b"]): row for row in sorted(own, key=lambda row: row["changed_outcome"])
-            }
+            by_pair = {(row["a"], row["b"]): row for row in sorted(own, key=lambda row: row["changed_outcome"])}
             examples += sorted(by_pair.values(), key=lambda row: row["a"] == "none")[:_EXAMPLES_A_CAUSE]
     shown = [
         {"cause": row["cause"], "question": row["question"], "turns": str(row["turns"])}
@@ -103,7 +97,10 @@ def _by_cause(group: Group, rows: list[Row]) -> list[Table]:
         | {"changed an outcome": "yes" if row["changed_outcome"] else "no"}
         for row in examples
     ]
-    outcome = "An outcome is success, hallucination or validity. One reply is in several pairs, so these counts are not independent."
+    outcome = (
+        "An outcome is success, hallucination or validity. One reply is in several pairs, so these counts are not "
+        "independent."
+    )
     brief = [{key: str(value) for key, value in row.items()} for row in totals]
     return [
         Table(
@@ -128,7 +125,8 @@ def describe(run: GuidedRuns, group: Group, extractor: Extractor) -> Part:
             f"Why do backends differ? Among {listed(backends)}, {pairs - len(own):,} of {count(pairs, 'pair')} of "
             "replies are identical."
             + (
-                f" The rest part over {_tally(own)}; {sum(row['changed_outcome'] for row in own):,} of those end in another outcome."
+                f" The rest part over {_tally(own)}; {sum(row['changed_outcome'] for row in own):,} of those end "
+                "in another outcome."
                 if own
                 else ""
             )

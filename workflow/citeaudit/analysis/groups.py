@@ -76,9 +76,7 @@ class Estimates:
         rows = []
         for metric, found in self.by_system[system].items():
             values = asdict(found)
-            rows.append(
-                self._group.key | labels | {"metric": metric, "interval": values.pop("method")} | values
-            )
+            rows.append(self._group.key | labels | {"metric": metric, "interval": values.pop("method")} | values)
         return rows
 
     def shown(self, system: str, metric: str) -> str:
@@ -88,9 +86,7 @@ class Estimates:
         return text + ("*" if "approximate" in found.method else "")
 
 
-INTERVAL_NOTE = (
-    "Brackets are 95% intervals over questions; * marks a bootstrap on few events, which is approximate."
-)
+INTERVAL_NOTE = "Brackets are 95% intervals over questions; * marks a bootstrap on few events, which is approximate."
 
 
 def with_interval(value: float, low: float, high: float, scale: Scale, sign: bool = False) -> str:

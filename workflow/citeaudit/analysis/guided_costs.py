@@ -11,9 +11,7 @@ from citeaudit.text import listed
 
 
 def _costs(run: GuidedRuns, arm: str) -> Row:
-    records = [
-        record for turns in run.turns for cell in run.cells[f"{arm}@{turns}"] for record in cell.records
-    ]
+    records = [record for turns in run.turns for cell in run.cells[f"{arm}@{turns}"] for record in cell.records]
     compiles = [record.compile_seconds for record in records if record.compile_seconds is not None]
     masks = [time for record in records for time in record.mask_microseconds]
     return {
@@ -28,16 +26,12 @@ def _costs(run: GuidedRuns, arm: str) -> Row:
 
 def describe(run: GuidedRuns, group: Group) -> Part:
     rows = [_costs(run, arm) for arm in run.arms]
-    shown = [
-        {key: value if key == "backend" else number(value, 2) for key, value in row.items()} for row in rows
-    ]
+    shown = [{key: value if key == "backend" else number(value, 2) for key, value in row.items()} for row in rows]
     caption = (
         "Median time to compile a schema (grounded compiles one a question), time to mask a token, and each "
         "reply's share of its batch's time, over all turn counts. Each cell was timed once, beside other jobs."
     )
-    masks = [
-        f"{row['mask_median_ms']} ms ({row['backend']})" for row in shown if row["mask_median_ms"] != "n/a"
-    ]
+    masks = [f"{row['mask_median_ms']} ms ({row['backend']})" for row in shown if row["mask_median_ms"] != "n/a"]
     sentences = [f"What does it cost? The median time to mask a token is {listed(masks)}."] if masks else []
     return Part(sentences, [Table("guided_costs", caption, [group.key | row for row in rows], shown)])
 
@@ -47,7 +41,5 @@ def rerun_claims(run: GuidedRuns, group: Group) -> list[Row]:
     if len(arms) < 2:
         return []
     times = listed([f"{number(_costs(run, arm)['seconds_a_sample'], 2)} ({arm})" for arm in arms])
-    reason = (
-        f"Seconds a sample are {times}. Each cell was timed once, so the noise between runs is not known."
-    )
+    reason = f"Seconds a sample are {times}. Each cell was timed once, so the noise between runs is not known."
     return [rerun_row(group, "times-comparable", "inconclusive", reason)]

@@ -53,16 +53,13 @@ def effects(run: GuidedRuns, group: Group, statistics: Statistics) -> Part:
             for arm in arms:
                 names = {"arm": arm, "few": few, "many": many}
                 first, second = (
-                    _added(group, metric, [s.format(**names) for s in side], weight)
-                    for side in (firsts, seconds)
+                    _added(group, metric, [s.format(**names) for s in side], weight) for side in (firsts, seconds)
                 )
                 pairs.append((a.format(**names), b.format(**names), first, second))
             rows += compare(group, effect, metric, pairs, statistics.margins.get(metric))
     shown = shown_comparisons(rows)
     arm = "xgrammar" if "xgrammar" in arms else arms[0]
-    guidance, turns, both = (
-        f"{row['b - a']} ({row['verdict']})" for row in shown[arms.index(arm) :: len(arms)][:3]
-    )
+    guidance, turns, both = (f"{row['b - a']} ({row['verdict']})" for row in shown[arms.index(arm) :: len(arms)][:3])
     sentence = (
         f"Is it the guidance or the example turns? In points of success with {arm}, guidance gives {guidance}, "
         f"going from {few} to {many} turns gives {turns}, and their interaction is {both}."
@@ -91,10 +88,7 @@ def extractors(run: GuidedRuns, chosen: Extractor, compared: list[Row], statisti
                 shown.setdefault(system, {"turns": turns, "arm": arm})[f"{extractor}: {title}"] = cell
         if extractor != chosen:
             changes += [
-                {
-                    key: ours[key]
-                    for key in ("dataset", "model", "decoding", "family", "metric", "a", "b", "verdict")
-                }
+                {key: ours[key] for key in ("dataset", "model", "decoding", "family", "metric", "a", "b", "verdict")}
                 | {"extractor": extractor, "verdict_then": theirs["verdict"]}
                 for ours, theirs in zip(compared, compare_families(group, statistics), strict=True)
                 if ours["verdict"] != theirs["verdict"]
@@ -116,10 +110,7 @@ def extractors(run: GuidedRuns, chosen: Extractor, compared: list[Row], statisti
         brief = [{key: value for key, value in row.items() if key not in run.empty.key} for row in changes]
         tables.append(
             Table(
-                "guided_extractor_changes",
-                f"Verdicts that another extractor than `{chosen}` changes.",
-                changes,
-                brief,
+                "guided_extractor_changes", f"Verdicts that another extractor than `{chosen}` changes.", changes, brief
             )
         )
     return Part([sentence] if compared else [], [*tables])
@@ -131,11 +122,9 @@ def seeds(run: GuidedRuns, group: Group, extractor: Extractor) -> Part:
     times = len(next(iter(run.cells.values())))
     if times < 2 or len(backends) < 2:
         return Part()
-    rows = []
+    rows: list[Row] = []
     for turns in run.turns:
-        samples = [
-            [run.samples([cell], extractor) for cell in run.cells[f"{arm}@{turns}"]] for arm in backends
-        ]
+        samples = [[run.samples([cell], extractor) for cell in run.cells[f"{arm}@{turns}"]] for arm in backends]
         for metric in _METRICS:
             values = np.array([[by_metric[metric].value for by_metric in arm] for arm in samples])
             spread = {
@@ -143,8 +132,7 @@ def seeds(run: GuidedRuns, group: Group, extractor: Extractor) -> Part:
                 for name, axis in (("sd_between_seeds", 1), ("sd_between_backends", 0))
             }
             rows.append(
-                group.key
-                | {"turns": turns, "metric": metric, **spread, "seeds": times, "backends": len(backends)}
+                group.key | {"turns": turns, "metric": metric, **spread, "seeds": times, "backends": len(backends)}
             )
     shown = [
         {"turns": str(row["turns"]), "metric": row["metric"]}
@@ -154,7 +142,11 @@ def seeds(run: GuidedRuns, group: Group, extractor: Extractor) -> Part:
     last = shown[-len(_METRICS)]
     sentence = (
         f"Is it chance? With {count(run.turns[-1], 'example turn')}, success has a standard deviation of "
-        f"{last['between seeds']} points between {times} seeds, and {last['between backends']} between {len(backends)} backends."
+        f"{last['between seeds']} points between {times} seeds, and {last['between backends']} between "
+        f"{len(backends)} backends."
     )
-    caption = "Standard deviations in points: between seeds of one backend, and between backends on one seed's random numbers."
+    caption = (
+        "Standard deviations in points: between seeds of one backend, and between backends on one seed's random "
+        "numbers."
+    )
     return Part([sentence], [Table("guided_seeds", caption, rows, shown)])

@@ -51,9 +51,7 @@ class GuidedRuns:
         return collect([cell.scores(extractor) for cell in cells], metrics_for(cells[0].records))
 
     def group(self, extractor: Extractor) -> Group:
-        return replace(
-            self.empty, systems={name: self.samples(cells, extractor) for name, cells in self.cells.items()}
-        )
+        return replace(self.empty, systems={name: self.samples(cells, extractor) for name, cells in self.cells.items()})
 
 
 def load_guided(cells: list[Cell]) -> list[GuidedRuns]:

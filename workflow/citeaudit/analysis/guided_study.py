@@ -30,8 +30,7 @@ _OVERVIEW = [
 def _overview(run: GuidedRuns, group: Group, estimates: Estimates, rows: list[Row]) -> Part:
     metrics = [metric for metric in _OVERVIEW if metric in next(iter(group.systems.values()))]
     shown = [
-        {"turns": str(turns), "arm": arm}
-        | {metric: estimates.shown(f"{arm}@{turns}", metric) for metric in metrics}
+        {"turns": str(turns), "arm": arm} | {metric: estimates.shown(f"{arm}@{turns}", metric) for metric in metrics}
         for turns in run.turns
         for arm in run.arms
     ]
@@ -39,10 +38,7 @@ def _overview(run: GuidedRuns, group: Group, estimates: Estimates, rows: list[Ro
     sentences = []
     for turns in dict.fromkeys([run.turns[0], run.turns[-1]]):
         clauses = []
-        for metric, verb in (
-            ("valid", "was valid JSON of the schema"),
-            ("success", "cited a gold ID and no other"),
-        ):
+        for metric, verb in (("valid", "was valid JSON of the schema"), ("success", "cited a gold ID and no other")):
             values = {arm: group.systems[f"{arm}@{turns}"][metric].value for arm in run.arms}
             guided = sorted(value for arm, value in values.items() if arm != "none")
             parts = [f"{percent(values['none'])} unguided"] if "none" in values else []
@@ -69,7 +65,8 @@ def _mishaps(run: GuidedRuns) -> Part:
             )
     if failed := [record for _, form, record in forms if form == "error"]:
         sentences.append(
-            f"{len(failed):,} of {len(forms):,} replies failed, and stay in the denominators. The first: {failed[0].error}."
+            f"{len(failed):,} of {len(forms):,} replies failed, and stay in the denominators. The first: "
+            f"{failed[0].error}."
         )
     if left_out := next(iter(run.cells.values()))[0].left_out:
         sentences.append(
@@ -80,46 +77,29 @@ def _mishaps(run: GuidedRuns) -> Part:
 
 def _papers_exhibits(run: GuidedRuns, group: Group, estimates: Estimates, rows: list[Row]) -> Part:
     metric = "false_positives_per_reference"
-    shown = [
-        {"turns": str(t)} | {arm: estimates.shown(f"{arm}@{t}", metric) for arm in run.arms}
-        for t in run.turns
-    ]
+    shown = [{"turns": str(t)} | {arm: estimates.shown(f"{arm}@{t}", metric) for arm in run.arms} for t in run.turns]
     caption = (
         "The paper's Table III as this run gives it, with the unguided column that it lacks: false positives per "
         f"gold reference, in %. An arm that cites nothing scores 0, so read it beside recall. {INTERVAL_NOTE}"
     )
-    table = Table(
-        "rerun_table_3", caption, [row for row in rows if row["metric"] == metric], shown, CELL_COLUMNS
-    )
+    table = Table("rerun_table_3", caption, [row for row in rows if row["metric"] == metric], shown, CELL_COLUMNS)
     points = [
         Point(row["backend"], str(row["turns"]), row["value"], row["low"], row["high"])
         for row in rows
         if row["metric"] == "reference_recall"
     ]
-    caption = (
-        "The paper's Figure 1 as this run gives it: gold references that were cited, with 95% intervals."
-    )
+    caption = "The paper's Figure 1 as this run gives it: gold references that were cited, with 95% intervals."
     chart = Chart(
-        "rerun_figure_1",
-        caption,
-        "bars",
-        "correct references (%)",
-        [Panel(group.title, points)],
-        "example turns",
-        100,
+        "rerun_figure_1", caption, "bars", "correct references (%)", [Panel(group.title, points)], "example turns", 100
     )
     return Part([], [chart, table])
 
 
 def _extrapolation(run: GuidedRuns, group: Group, queries: int) -> Part:
-    rows = []
+    rows: list[Row] = []
     for turns in run.turns:
-        for a, b in combinations(
-            [arm for arm in ("none", "outlines", "lmfe", "xgrammar") if arm in run.arms], 2
-        ):
-            found = paired_difference(
-                *(group.systems[f"{arm}@{turns}"]["missed_per_query"] for arm in (a, b))
-            )
+        for a, b in combinations([arm for arm in ("none", "outlines", "lmfe", "xgrammar") if arm in run.arms], 2):
+            found = paired_difference(*(group.systems[f"{arm}@{turns}"]["missed_per_query"] for arm in (a, b)))
             scaled = {
                 "extra_missed": found.difference * queries,
                 "low": found.low * queries,
@@ -127,15 +107,7 @@ def _extrapolation(run: GuidedRuns, group: Group, queries: int) -> Part:
             }
             rows.append(
                 group.key
-                | {
-                    "turns": turns,
-                    "a": a,
-                    "b": b,
-                    "queries": queries,
-                    **scaled,
-                    "n": found.n,
-                    "method": found.method,
-                }
+                | {"turns": turns, "a": a, "b": b, "queries": queries, **scaled, "n": found.n, "method": found.method}
             )
     shown = [
         {"turns": str(row["turns"]), "a": row["a"], "b": row["b"]}
@@ -178,9 +150,7 @@ def analyse_guided(cells: list[Cell], settings: Settings) -> Study:
         study.estimates += rows
         study.comparisons += compared
         study.parts.append((group, sum(parts, Part())))
-        study.reruns += comparisons.rerun_claims(group, compared, statistics) + guided_costs.rerun_claims(
-            run, group
-        )
+        study.reruns += comparisons.rerun_claims(group, compared, statistics) + guided_costs.rerun_claims(run, group)
         if settings.guided.rank_by:
             study.closing.append(recommend(run, group, settings.guided.rank_by, statistics))
     return study

@@ -37,9 +37,7 @@ def ledger_paths() -> list[Path]:
 def check_names(settings: Settings, params: Path) -> None:
     every_metric = [name for metrics in METRICS.values() for name in metrics]
     for name in set(settings.statistics.margins).difference(every_metric):
-        raise InputError(
-            f"{params}: statistics.margins: unknown metric {name!r}; allowed: {', '.join(every_metric)}"
-        )
+        raise InputError(f"{params}: statistics.margins: unknown metric {name!r}; allowed: {', '.join(every_metric)}")
     for key, family in settings.statistics.families.items():
         where, metrics, (pattern, allowed) = (
             f"{params}: statistics.families.{key}",

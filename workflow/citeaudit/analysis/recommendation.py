@@ -36,8 +36,7 @@ def _ranking(group: Group, metric: str, sign: int) -> list[Row]:
             }
         )
     return sorted(
-        rows,
-        key=lambda r: (-sign * round(r["value"], 9), -round(r["valid"], 9), -r["conformance"], r["seconds"]),
+        rows, key=lambda r: (-sign * round(r["value"], 9), -round(r["valid"], 9), -r["conformance"], r["seconds"])
     )
 
 
@@ -49,16 +48,15 @@ def _how_sure(group: Group, ranking: list[Row], metric: str, sign: int, margin: 
     against = [row for row in compare(group, "recommendation", metric, pairs, margin) if row["b"] == best]
     tied = [row for row in against if row["verdict"] in ("inconclusive", "equivalent")]
     beaten = [row["a"].partition("@")[0] for row in against if row not in tied]
-    sentences = (
-        [f"At that number of turns it is significantly better than {listed(beaten)}."] if beaten else []
-    )
+    sentences = [f"At that number of turns it is significantly better than {listed(beaten)}."] if beaten else []
     if not tied:
         return sentences
     losses = {row["a"].partition("@")[0]: -row["low"] if sign > 0 else row["high"] for row in tied}
     worst = max(losses, key=losses.__getitem__)
     sentences.append(
-        f"This is a tie: {count(group.questions, 'question')} cannot tell it from {listed(list(losses))} on {metric}. "
-        f"The worst loss that the 95% intervals allow is {number(max(0.0, losses[worst]), 1, 100)} points, against {worst}."
+        f"This is a tie: {count(group.questions, 'question')} cannot tell it from {listed(list(losses))} on "
+        f"{metric}. The worst loss that the 95% intervals allow is {number(max(0.0, losses[worst]), 1, 100)} "
+        f"points, against {worst}."
     )
     if needed := [row["questions_needed"] for row in tied if row["questions_needed"]]:
         sentences.append(f"About {float(f'{max(needed):.2g}'):,.0f} questions would settle it.")
@@ -73,10 +71,11 @@ def recommend(run: GuidedRuns, group: Group, metric: str, statistics: Statistics
     best = ranking[0]
     arm, _, turns = best["system"].partition("@")
     sentences = [
-        f"Use {'no guidance (none)' if arm == 'none' else arm} with {count(int(turns), 'example turn')}: its {metric} is "
-        f"{interval(best['value'], best['low'], best['high'], 1, 100)}%, and {percent(best['valid'])} of its replies are valid.",
-        f"This rests on {group.model} and {count(group.questions, 'question')} of {group.dataset}. Another model may rank "
-        "the arms otherwise, and the best of many cells tends to look better than it is.",
+        f"Use {'no guidance (none)' if arm == 'none' else arm} with {count(int(turns), 'example turn')}: its "
+        f"{metric} is {interval(best['value'], best['low'], best['high'], 1, 100)}%, and "
+        f"{percent(best['valid'])} of its replies are valid.",
+        f"This rests on {group.model} and {count(group.questions, 'question')} of {group.dataset}. Another model "
+        "may rank the arms otherwise, and the best of many cells tends to look better than it is.",
         *_how_sure(group, ranking, metric, sign, statistics.margins.get(metric)),
     ]
     if best["value"] == 0 and sign > 0:
@@ -98,7 +97,7 @@ def recommend(run: GuidedRuns, group: Group, metric: str, statistics: Statistics
         }
         for row in ranking
     ]
-    caption = f"Ranked by {metric}, then validity, conformance (valid among the replies that were not cut off) and time."
-    return Section(
-        f"Which arm to use: {group.title}", sentences, [Table("recommendation", caption, ranking, shown)]
+    caption = (
+        f"Ranked by {metric}, then validity, conformance (valid among the replies that were not cut off) and time."
     )
+    return Section(f"Which arm to use: {group.title}", sentences, [Table("recommendation", caption, ranking, shown)])

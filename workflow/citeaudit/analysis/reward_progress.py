@@ -47,11 +47,9 @@ def _shown(row: Row) -> str:
 
 
 def describe(run: SearchRuns, group: Group) -> tuple[Part, list[Row]]:
-    correctness, rows = CORRECTNESS[run.task], []
+    correctness, rows = CORRECTNESS[run.task], list[Row]()
     for method, answers in run.methods.items():
-        if (method == "think-cite" or ":form=" in method) and (
-            reward := answers.job.procedure.generation_reward
-        ):
+        if (method == "think-cite" or ":form=" in method) and (reward := answers.job.procedure.generation_reward):
             where = group.key | {"search": method, "form": reward.form}
             rows += [where | row for row in _correlations(answers, [correctness, "citation_recall"])]
     if not rows:
@@ -61,8 +59,7 @@ def describe(run: SearchRuns, group: Group) -> tuple[Part, list[Row]]:
         "with 95% bootstrap intervals over questions. R_g helped to choose these answers, which narrows its range."
     )
     shown = [
-        {key: str(row[key]) for key in ("form", "quality", "depth", "n")} | {"correlation": _shown(row)}
-        for row in rows
+        {key: str(row[key]) for key in ("form", "quality", "depth", "n")} | {"correlation": _shown(row)} for row in rows
     ]
     own = [
         row

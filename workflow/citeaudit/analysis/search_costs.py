@@ -38,11 +38,7 @@ def costs(run: SearchRuns, group: Group) -> Part:
         for row in rows.values():
             row["matching_samples"] = row["generated_tokens"] / one_answer
         ours = rows["think-cite"]
-        rerank = (
-            f"; rerank generates {number(rows['rerank']['matching_samples'])} times"
-            if "rerank" in rows
-            else ""
-        )
+        rerank = f"; rerank generates {number(rows['rerank']['matching_samples'])} times" if "rerank" in rows else ""
         sentences.append(
             f"What does the search cost? It generates {number(ours['generated_tokens'], 0)} tokens a question, "
             f"{number(ours['matching_samples'])} times as many as vanilla{rerank}."
@@ -56,8 +52,7 @@ def costs(run: SearchRuns, group: Group) -> Part:
         for method, row in rows.items()
     ]
     return Part(
-        sentences,
-        [Table("search_costs", caption, [group.key | {"method": m} | row for m, row in rows.items()], shown)],
+        sentences, [Table("search_costs", caption, [group.key | {"method": m} | row for m, row in rows.items()], shown)]
     )
 
 
@@ -65,14 +60,10 @@ def quality_against_tokens(run: SearchRuns, group: Group) -> Part:
     if "think-cite" not in run.methods:
         return Part()
     iterations = len(run.methods["think-cite"].records[0].answers)
-    stages = [("think-cite", i) for i in range(iterations)] + [
-        (name, -1) for name in _BASELINES if name in run.methods
-    ]
+    stages = [("think-cite", i) for i in range(iterations)] + [(name, -1) for name in _BASELINES if name in run.methods]
     wanted = (CORRECTNESS[run.task], "citation_recall", "citation_recall" + INDEPENDENT)
     panels = {
-        metric: Panel(f"{metric}: {group.title}", [])
-        for metric in wanted
-        if metric in group.systems["think-cite"]
+        metric: Panel(f"{metric}: {group.title}", []) for metric in wanted if metric in group.systems["think-cite"]
     }
     rows, shown = [], []
     for method, iteration in stages:
@@ -81,23 +72,17 @@ def quality_against_tokens(run: SearchRuns, group: Group) -> Part:
             _mean_cost(run.methods[method], "policy", iteration)["output_tokens"],
         )
         where = {"method": method, "iterations": iteration + 1 or None, "generated_tokens": tokens}
-        shown.append(
-            {"method": method, "iterations": str(iteration + 1 or ""), "generated tokens": number(tokens)}
-        )
+        shown.append({"method": method, "iterations": str(iteration + 1 or ""), "generated tokens": number(tokens)})
         for metric, panel in panels.items():
             found = estimate(samples[metric])
             values = asdict(found)
             rows.append(group.key | where | {"metric": metric, "interval": values.pop("method")} | values)
             shown[-1][metric] = interval(found.value, found.low, found.high, 1, 100)
             panel.points.append(Point(method, tokens, found.value, found.low, found.high))
-    caption = "Quality against generated tokens, with 95% intervals: one stored tree after each iteration, and the baselines."
+    caption = (
+        "Quality against generated tokens, with 95% intervals: one stored tree after each iteration, and the baselines."
+    )
     chart = Chart(
-        "search_iterations",
-        caption,
-        "curves",
-        "score (%)",
-        list(panels.values()),
-        "generated tokens a question",
-        100,
+        "search_iterations", caption, "curves", "score (%)", list(panels.values()), "generated tokens a question", 100
     )
     return Part([], [chart, Table("search_iterations", caption, rows, shown)])

@@ -29,9 +29,7 @@ class Answers:
             answer = record.answers[iteration]
             own = scores[record.id] = {"failed": record.error is not None, "empty": not answer.output.strip()}
             for suffix, verdicts in self.verdicts.items():
-                found = stored_scores(
-                    record, answer, verdicts[record.id], self.job.reading.layout, self.rules
-                )
+                found = stored_scores(record, answer, verdicts[record.id], self.job.reading.layout, self.rules)
                 own |= {name + suffix: value for name, value in found.items() if not suffix or name in JUDGED}
         return scores
 
@@ -46,9 +44,7 @@ class SearchRuns:
     methods: dict[str, Answers] = field(default_factory=dict)
 
     def group(self) -> Group:
-        return replace(
-            self.empty, systems={method: answers.samples() for method, answers in self.methods.items()}
-        )
+        return replace(self.empty, systems={method: answers.samples() for method, answers in self.methods.items()})
 
 
 def load_search(cells: list[Cell], search: Search) -> list[SearchRuns]:
@@ -57,13 +53,9 @@ def load_search(cells: list[Cell], search: Search) -> list[SearchRuns]:
         if cell.kind == "search":
             key, job = (cell.labels["dataset"], cell.labels["model"]), cast(SearchJob, cell.settings)
             run = runs.setdefault(key, SearchRuns(Group("search", *key, {}, "sampled"), job.reading.layout))
-            run.methods[cell.labels["method"]] = Answers(
-                job, read_cell(cell.path, SearchRecord)[1], search.rules
-            )
+            run.methods[cell.labels["method"]] = Answers(job, read_cell(cell.path, SearchRecord)[1], search.rules)
         elif cell.kind == "verdicts":
             answers = runs[cell.labels["dataset"], cell.labels["model"]].methods[cell.labels["method"]]
             suffix = "" if cell.labels["judge"] == search.judge else INDEPENDENT
-            answers.verdicts[suffix] = {
-                record.id: record for record in read_cell(cell.path, VerdictsRecord)[1]
-            }
+            answers.verdicts[suffix] = {record.id: record for record in read_cell(cell.path, VerdictsRecord)[1]}
     return list(runs.values())

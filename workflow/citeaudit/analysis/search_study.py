@@ -24,18 +24,13 @@ _CITATIONS = ["citation_recall", "citation_precision"]
 def _overview(run: SearchRuns, group: Group, estimates: Estimates, rows: list[Row], judges: str) -> Part:
     correctness, present = CORRECTNESS[run.task], next(iter(group.systems.values()))
     metrics = [
-        name + suffix
-        for suffix in ("", INDEPENDENT)
-        for name in [correctness, *_CITATIONS]
-        if name + suffix in present
+        name + suffix for suffix in ("", INDEPENDENT) for name in [correctness, *_CITATIONS] if name + suffix in present
     ]
     shown = [
         {"method": method} | {m.replace("_", " "): estimates.shown(method, m) for m in metrics}
         for method in group.systems
     ]
-    table = Table(
-        "search_cells", f"Each method's scores, in %. {judges} {INTERVAL_NOTE}", rows, shown, CELL_COLUMNS
-    )
+    table = Table("search_cells", f"Each method's scores, in %. {judges} {INTERVAL_NOTE}", rows, shown, CELL_COLUMNS)
     points = [
         Point(row["metric"], row["method"], row["value"], row["low"], row["high"])
         for row in rows
@@ -50,7 +45,8 @@ def _overview(run: SearchRuns, group: Group, estimates: Estimates, rows: list[Ro
         factor=100,
     )
     sentences = [
-        f"{method} scores {listed([f'{percent(group.systems[method][m].value)} on {m}' for m in [correctness, *_CITATIONS]])}."
+        f"{method} scores "
+        f"{listed([f'{percent(group.systems[method][m].value)} on {m}' for m in [correctness, *_CITATIONS]])}."
         for method in ("think-cite", "vanilla", "copy-passage")
         if method in group.systems
     ]
@@ -90,8 +86,8 @@ def _gains_by_judge(run: SearchRuns, group: Group, search: Search, margins: dict
         for v in r.verdicts.values()
     ]
     caption = (
-        "Gains over vanilla in points, by each judge, with paired 95% intervals (* approximate). "
-        f"The premise was cut to fit in {sum(verdict.cut for verdict in verdicts):,} of {count(len(verdicts), 'verdict')}."
+        "Gains over vanilla in points, by each judge, with paired 95% intervals (* approximate). The premise "
+        f"was cut to fit in {sum(verdict.cut for verdict in verdicts):,} of {count(len(verdicts), 'verdict')}."
     )
     sentences = []
     if "think-cite" in shown and search.independent_judge:
@@ -110,7 +106,9 @@ def _judges_section(measured: list[Row]) -> Section:
         | {"premises cut": f"{row['premises_cut']} of {row['pairs']}"}
         for row in measured
     ]
-    caption = "Each judge against the labels of WiCE's annotators (Kamoi et al.), with 95% bootstrap intervals over claims."
+    caption = (
+        "Each judge against the labels of WiCE's annotators (Kamoi et al.), with 95% bootstrap intervals over claims."
+    )
     return Section("The judges", [], [Table("judges", caption, measured, shown)])
 
 

@@ -16,9 +16,7 @@ def measure(judge: str, revision: str | None, records: list[CalibrationRecord]) 
     labels = [record.label for record in records]
     row: Row = {"judge": judge, "revision": revision or "", "claims": len(records)}
     for name, statistic, field in (("auc", auc, "probability"), ("kappa", kappa, "supported")):
-        found = agreement(
-            statistic, labels, [max(getattr(v, field) for v in record.verdicts) for record in records]
-        )
+        found = agreement(statistic, labels, [max(getattr(v, field) for v in record.verdicts) for record in records])
         row |= {name: found.value, f"{name}_low": found.low, f"{name}_high": found.high}
     verdicts = [verdict for record in records for verdict in record.verdicts]
     return row | {"pairs": len(verdicts), "premises_cut": sum(verdict.cut for verdict in verdicts)}
@@ -39,7 +37,5 @@ def _typed(key: str, value: str) -> Any:
 def in_words(judge: str, row: Row | None) -> str:
     if row is None:
         return f"{judge} has not been measured against WiCE's labels"
-    auc, kappa = (
-        f"{row[name]:.2f} [{row[f'{name}_low']:.2f}, {row[f'{name}_high']:.2f}]" for name in ("auc", "kappa")
-    )
+    auc, kappa = (f"{row[name]:.2f} [{row[f'{name}_low']:.2f}, {row[f'{name}_high']:.2f}]" for name in ("auc", "kappa"))
     return f"{judge} has AUC {auc} and kappa {kappa} against WiCE's labels on {row['claims']} claims"

@@ -23,9 +23,7 @@ def pair_for(claim: str, passages: Sequence[Document]) -> Pair:
 
 def support_of(statement: Statement, judge: Judge) -> Support:
     def entail(groups: Sequence[Sequence[Document]]) -> list[bool]:
-        return [
-            verdict.supported for verdict in judge([pair_for(statement.claim, group) for group in groups])
-        ]
+        return [verdict.supported for verdict in judge([pair_for(statement.claim, group) for group in groups])]
 
     cited = statement.cited
     if not cited or not entail([cited])[0]:

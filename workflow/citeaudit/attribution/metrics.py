@@ -66,15 +66,11 @@ class AlceScorer:
 
     def statements(self, question: str, output: str, docs: Sequence[Document]) -> list[Statement]:
         text = cleaned(output, self.rules)
-        sentences = (
-            [f"{question} {item}" for item in list_items(text)] if self.is_list else self.splitter(text)
-        )
+        sentences = [f"{question} {item}" for item in list_items(text)] if self.is_list else self.splitter(text)
         return [statement_from(sentence, docs, self.rules) for sentence in sentences]
 
-    def score(
-        self, question: str, output: str, docs: Sequence[Document] | None, gold: Gold
-    ) -> dict[str, float]:
-        answer, scores = without_marks(cleaned(output, self.rules)), {}
+    def score(self, question: str, output: str, docs: Sequence[Document] | None, gold: Gold) -> dict[str, float]:
+        answer, scores = without_marks(cleaned(output, self.rules)), dict[str, float]()
         if gold.short_answers:
             scores |= _short_answers(answer, gold.short_answers)
         if gold.answers and self.is_list:

@@ -36,9 +36,7 @@ class _ModelJudge(ABC):
     def _fit(self, pair: Pair) -> tuple[Any, bool]:
         """Cut the end of the premise, never the claim. Gives None where the claim alone is too long."""
         premise = pair.premise
-        while (
-            excess := len((encoded := self._encode(Pair(premise, pair.claim))).input_ids) - self._limit
-        ) > 0:
+        while (excess := len((encoded := self._encode(Pair(premise, pair.claim))).input_ids) - self._limit) > 0:
             spans = self._tokenizer(
                 premise, add_special_tokens=False, return_offsets_mapping=True, verbose=False
             ).offset_mapping
@@ -54,9 +52,7 @@ class _ModelJudge(ABC):
         todo = [(verdict, encoded) for verdict, (encoded, _) in zip(verdicts, fitted, strict=True) if encoded]
         for start in range(0, len(todo), self._batch):
             batch, started = todo[start : start + self._batch], perf_counter()
-            inputs = self._tokenizer.pad(
-                [encoded for _, encoded in batch], return_tensors="pt", verbose=False
-            )
+            inputs = self._tokenizer.pad([encoded for _, encoded in batch], return_tensors="pt", verbose=False)
             decisions = self._decide(inputs.to(self._model.device))
             for (verdict, encoded), decision in zip(batch, decisions, strict=True):
                 verdict.supported, verdict.probability = decision

@@ -34,9 +34,7 @@ def _segmenter() -> Any:
 def split_sentences(text: str) -> list[str]:
     # pysbd holds "Vienna. [1] The" together as a footnote; ALCE's splitter starts a sentence at the mark.
     parts = re.split(r"(?<=[a-z0-9]{2}[.!?])\s+(?=\[\d)", text)
-    return [
-        s.strip() for part in parts if part.strip() for s in _segmenter().segment(part) or [part] if s.strip()
-    ]
+    return [s.strip() for part in parts if part.strip() for s in _segmenter().segment(part) or [part] if s.strip()]
 
 
 def without_marks(text: str) -> str:
@@ -47,9 +45,7 @@ def cleaned(output: str, rules: Rules) -> str:
     if rules == "alce":
         return output.strip().split("\n")[0].replace("<|im_end|>", "")
     text = output.replace("<|im_end|>", "").strip()
-    text = re.sub(
-        r"\[\d+(?:\s*,\s*\d+)+\]", lambda m: "".join(f"[{n}]" for n in re.findall(r"\d+", m[0])), text
-    )
+    text = re.sub(r"\[\d+(?:\s*,\s*\d+)+\]", lambda m: "".join(f"[{n}]" for n in re.findall(r"\d+", m[0])), text)
     return re.sub(r"""([.!?]["')”]?)((?: *\[\d+\])+)""", r"\2\1", text)
 
 

@@ -8,7 +8,7 @@ from citeaudit.audit.printed import rounds_to
 from citeaudit.errors import InputError
 from citeaudit.report.charts import Chart, Panel, Point
 from citeaudit.report.numbers import number
-from citeaudit.report.tables import Marked, Table
+from citeaudit.report.tables import Marked, Row, Table
 from citeaudit.stats.intervals import clopper_pearson
 
 
@@ -27,16 +27,12 @@ class Counts:
     def __init__(self, ledger: Ledger, name: str) -> None:
         self.table: PrintedTable = ledger.table(name)
         if (out_of := self.table.entry.out_of) is None or self.table.entry.unit != "percent":
-            raise InputError(
-                f"tables.{name} needs `unit: percent` and `out_of`, its denominators, for this check"
-            )
+            raise InputError(f"tables.{name} needs `unit: percent` and `out_of`, its denominators, for this check")
         self._sizes, self._size_columns = ledger.table(out_of.table), out_of.columns
         if self._sizes.entry.unit != "count":
             raise InputError(f"tables.{out_of.table} holds denominators, so it needs `unit: count`")
         self.table.pick_rows(list(out_of.columns))
-        self.cells = [
-            (r, c) for r in self.table.rows for c in self.table.columns if self.table.seen(r, c) is not None
-        ]
+        self.cells = [(r, c) for r in self.table.rows for c in self.table.columns if self.table.seen(r, c) is not None]
         self.fits = {
             candidate: sum(self._implied(*cell, candidate).fits for cell in self.cells)
             for candidate in self._sizes.pick_rows(out_of.rows)
@@ -71,7 +67,7 @@ class Counts:
 
 def corrected(counts: Counts) -> list[Table | Chart]:
     """The printed table with its implied counts and intervals, and each row's best cell marked."""
-    table, rows = counts.table, []
+    table, rows = counts.table, list[Row]()
     shown = {row: {"": row, "n": f"{counts.size(row):,}"} for row in table.rows}
     for row, column in counts.cells:
         rate, implied = table.cell(row, column), counts.at(row, column)
@@ -79,14 +75,7 @@ def corrected(counts: Counts) -> list[Table | Chart]:
         rivals = [table.cell(*cell) for cell in counts.cells if cell[0] == row]
         is_best = table.entry.best is not None and all(table.sign * (rate - rival) >= 0 for rival in rivals)
         rows.append(
-            {
-                "row": row,
-                "column": column,
-                "printed": str(rate),
-                "value": float(rate / 100),
-                "low": low,
-                "high": high,
-            }
+            {"row": row, "column": column, "printed": str(rate), "value": float(rate / 100), "low": low, "high": high}
             | {"count": implied.count, "n": implied.trials, "count_fits": implied.fits, "best": is_best}
         )
         text = f"{rate} ({'' if implied.fits else '~'}{implied.count}) [{number(low, 2, 100)}, {number(high, 2, 100)}]"
@@ -97,9 +86,7 @@ def corrected(counts: Counts) -> list[Table | Chart]:
         f"{about}: the printed rate, (the implied count; ~ where none rounds to the rate) and [its 95% "
         f"Clopper-Pearson interval].{marks} {counts.assumption}"
     )
-    points = [
-        Point(r["column"], f"{r['row']} (n = {r['n']:,})", r["value"], r["low"], r["high"]) for r in rows
-    ]
+    points = [Point(r["column"], f"{r['row']} (n = {r['n']:,})", r["value"], r["low"], r["high"]) for r in rows]
     return [
         Table(table.name, caption, rows, list(shown.values())),
         Chart(

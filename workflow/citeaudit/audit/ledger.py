@@ -69,16 +69,12 @@ class PrintedTable:
         self.columns = list(dict.fromkeys(column for row in entry.rows.values() for column in row))
         if not 0 < len(self.rows) * len(self.columns) <= MAX_CELLS:
             raise InputError(f"tables.{name}: a table needs from 1 to {MAX_CELLS} cells")
-        self._cells = {
-            (row, column): self._parse(row, column) for row in self.rows for column in self.columns
-        }
+        self._cells = {(row, column): self._parse(row, column) for row in self.rows for column in self.columns}
 
     def _parse(self, row: str, column: str) -> Decimal | None:
         where = f"tables.{self.name}, row {row!r}, column {column!r}"
         if column not in self.entry.rows[row]:
-            raise InputError(
-                f"{where}: this cell is missing; if nobody has seen it, write the column with no value"
-            )
+            raise InputError(f"{where}: this cell is missing; if nobody has seen it, write the column with no value")
         if (text := self.entry.rows[row][column]) in _EMPTY:
             return None
         try:
@@ -95,20 +91,15 @@ class PrintedTable:
 
     def cell(self, row: str, column: str) -> Decimal:
         if (value := self.seen(row, column)) is None:
-            raise InputError(
-                f"tables.{self.name}, row {row!r}, column {column!r} is empty, and this check needs it"
-            )
+            raise InputError(f"tables.{self.name}, row {row!r}, column {column!r} is empty, and this check needs it")
         return value
 
     def pick_rows(self, rows: list[str] | None) -> list[str]:
-        return [
-            known(row, self.rows, f"row of {self.name} named") for row in dict.fromkeys(rows or self.rows)
-        ]
+        return [known(row, self.rows, f"row of {self.name} named") for row in dict.fromkeys(rows or self.rows)]
 
     def pick_columns(self, columns: list[str] | None) -> list[str]:
         return [
-            known(name, self.columns, f"column of {self.name} named")
-            for name in dict.fromkeys(columns or self.columns)
+            known(name, self.columns, f"column of {self.name} named") for name in dict.fromkeys(columns or self.columns)
         ]
 
     @property

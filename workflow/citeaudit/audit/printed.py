@@ -17,9 +17,7 @@ def parse_printed(text: Any, is_count: bool = False) -> Decimal:
     bare = re.sub(r"^%|%$", "", text.strip()).strip().replace("−", "-")
     if _GROUPED.fullmatch(bare):
         if not is_count and bare.count(",") == 1:
-            raise ValueError(
-                f"{text!r} is ambiguous; write {bare.replace(',', '')} or {bare.replace(',', '.')}"
-            )
+            raise ValueError(f"{text!r} is ambiguous; write {bare.replace(',', '')} or {bare.replace(',', '.')}")
         bare = bare.replace(",", "")
     bare = bare.replace(",", "" if re.fullmatch(rf"{_GROUPED.pattern}\.\d+", bare) else ".")
     if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)", bare, re.ASCII):

@@ -36,12 +36,7 @@ class Audit:
 
     def table(self) -> Table:
         shown = [
-            {
-                "paper": c.paper,
-                "claim": c.claim,
-                "verdict": c.verdict,
-                "reason": " ".join([c.reason, *c.notes]),
-            }
+            {"paper": c.paper, "claim": c.claim, "verdict": c.verdict, "reason": " ".join([c.reason, *c.notes])}
             for c in self.claims
         ]
         rows = [asdict(claim) | {"notes": " ".join(claim.notes)} for claim in self.claims]
@@ -69,19 +64,12 @@ def _audit_one(ledger: Ledger) -> Audit:
             with _naming(ledger, f"tables.{name}"):
                 exhibits += corrected(Counts(ledger, name))
     for name, claim in ledger.claims.items():
-        found, notes = (
-            _finding(ledger, name, claim),
-            [_finding(ledger, name, call).reason for call in claim.also],
-        )
-        table = ledger.tables.get(str(claim.arguments.get("table")))
-        seen = "second-hand" if table and table.entry.seen == "second-hand" else claim.seen
-        reason = found.reason + (
-            "" if seen == "first-hand" else " (From second-hand sources, not the paper's text.)"
-        )
+        found, notes = (_finding(ledger, name, claim), [_finding(ledger, name, call).reason for call in claim.also])
+        basis = ledger.tables.get(str(claim.arguments.get("table")))
+        seen = "second-hand" if basis and basis.entry.seen == "second-hand" else claim.seen
+        reason = found.reason + ("" if seen == "first-hand" else " (From second-hand sources, not the paper's text.)")
         claims.append(
-            Audited(
-                ledger.paper, name, found.verdict, reason, claim.says, claim.where, seen, found.assumed, notes
-            )
+            Audited(ledger.paper, name, found.verdict, reason, claim.says, claim.where, seen, found.assumed, notes)
         )
         exhibits += found.exhibits
     return Audit({ledger.paper: ledger.title}, claims, exhibits)
@@ -94,12 +82,6 @@ def audit(paths: list[Path]) -> Audit:
         whole.claims.extend(part.claims)
         for exhibit in part.exhibits:
             # Two papers may both have a table-3.
-            twins = [
-                e
-                for e in whole.exhibits
-                if type(e) is type(exhibit) and e.name.partition("~")[0] == exhibit.name
-            ]
-            whole.exhibits.append(
-                replace(exhibit, name=f"{exhibit.name}~{len(twins) + 1}") if twins else exhibit
-            )
+            twins = [e for e in whole.exhibits if type(e) is type(exhibit) and e.name.partition("~")[0] == exhibit.name]
+            whole.exhibits.append(replace(exhibit, name=f"{exhibit.name}~{len(twins) + 1}") if twins else exhibit)
     return whole

@@ -14,15 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (
-    audit.audit,
-    answers.score,
-    answers.compare,
-    answers.ask,
-    probe.probe,
-    project.check,
-    project.pin,
-):
+for command in (audit.audit, answers.score, answers.compare, answers.ask, probe.probe, project.check, project.pin):
     app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(project.run)
 

@@ -9,9 +9,7 @@ from citeaudit.cli import data_options as data
 from citeaudit.cli.output import JsonFlag
 
 DEFAULT_JUDGE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-Judge = Annotated[
-    str, typer.Option(help="An NLI classifier, a text-to-text model in TRUE's form, or `overlap`.")
-]
+Judge = Annotated[str, typer.Option(help="An NLI classifier, a text-to-text model in TRUE's form, or `overlap`.")]
 Rules = Annotated[
     Literal["alce", "strict"],
     typer.Option(case_sensitive=False, help="ALCE's rules as they are, or without their quirks."),
@@ -23,9 +21,7 @@ Dataset = Annotated[
 
 
 def score(
-    file: Annotated[
-        Path, typer.Argument(help="Answers in ALCE's result layout, or rows with a `reply` and gold IDs.")
-    ],
+    file: Annotated[Path, typer.Argument(help="Answers in ALCE's result layout, or rows with a `reply` and gold IDs.")],
     judge: Judge = DEFAULT_JUDGE,
     rules: Rules = "alce",
     dataset: Dataset = None,
@@ -65,9 +61,7 @@ def compare(
     """Compare two systems question by question: B minus A."""
     from citeaudit.cli import scoring
 
-    scoring.show_comparison(
-        scoring.Scoring(judge, rules, dataset, encoding), a, b, metric.lower(), margin, as_json
-    )
+    scoring.show_comparison(scoring.Scoring(judge, rules, dataset, encoding), a, b, metric.lower(), margin, as_json)
 
 
 def ask(

@@ -30,9 +30,7 @@ def show_answer(
     if not question.strip():
         raise InputError("the question is empty")
     passages, settings = read_passages(path, encoding), load_settings(project_file(PARAMS))
-    tree = settings.search.tree.model_copy(
-        update={"iterations": iterations or settings.search.tree.iterations}
-    )
+    tree = settings.search.tree.model_copy(update={"iterations": iterations or settings.search.tree.iterations})
     search = settings.search.model_copy(update={"tree": tree, "judge": judge_name or settings.search.judge})
     model = model or next((run.model for run in search.runs), search.generation_reward.tuned)
     runtime = Runtime(dtype=settings.dtype, device=settings.resources.device)
@@ -51,11 +49,7 @@ def show_answer(
             "probability": verdict.probability if verdict else 0.0,
         }
         sentences.append(
-            {
-                "sentence": statement.claim,
-                "cited": [answer.docs.index(doc) + 1 for doc in statement.cited],
-                **support,
-            }
+            {"sentence": statement.claim, "cited": [answer.docs.index(doc) + 1 for doc in statement.cited], **support}
         )
     if as_json:
         docs = [doc.model_dump() for doc in answer.docs]

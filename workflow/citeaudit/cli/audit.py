@@ -41,9 +41,7 @@ def audit(
         for paper, title in result.titles.items():
             say(f"{title}\n")
             rows = [
-                [c.claim, c.verdict, " ".join([c.says, c.reason, *c.notes])]
-                for c in result.claims
-                if c.paper == paper
+                [c.claim, c.verdict, " ".join([c.says, c.reason, *c.notes])] for c in result.claims if c.paper == paper
             ]
             print_rows(["claim", "verdict", "what it says, and what the numbers say"], rows, ruled=True)
             say("")

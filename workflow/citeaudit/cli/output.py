@@ -46,9 +46,7 @@ def print_rows(names: list[str], rows: list[list[str]], ruled: bool = False) -> 
         Column(cell(name), overflow="fold", no_wrap=keep and not all(short))
         for name, keep in zip(names, short, strict=True)
     ]
-    table = Table(
-        *columns, box=box.HORIZONTALS if ruled else box.SIMPLE_HEAD, show_lines=ruled, show_edge=False
-    )
+    table = Table(*columns, box=box.HORIZONTALS if ruled else box.SIMPLE_HEAD, show_lines=ruled, show_edge=False)
     for row in rows:
         table.add_row(*map(cell, row))
     Console(width=None if sys.stdout.isatty() else _WIDTH_WHEN_PIPED).print(table)

@@ -36,16 +36,13 @@ class OwnData:
         self._name = "own-" + (re.sub(r"[^\w.-]+", "-", path.stem)[:50].strip("-.") or "data")
         self._base = load_settings(project_file(PARAMS))
         self.skip([])
-        if self._settings.guided.rank_by == "answer_f1" and not any(
-            q.answer for q in self._experiment.trials.tests
-        ):
+        if self._settings.guided.rank_by == "answer_f1" and not any(q.answer for q in self._experiment.trials.tests):
             raise InputError(f"--rank-by answer_f1 needs reference answers, and {path} has none")
 
     def _guided(self, skip: list[str]) -> dict[str, Any]:
         options, base = self._options, self._base
         prompt = (
-            options["prompt"]
-            and read_text(Path(options["prompt"]), options["encoding"], MAX_SETTINGS_BYTES).strip()
+            options["prompt"] and read_text(Path(options["prompt"]), options["encoding"], MAX_SETTINGS_BYTES).strip()
         )
         form = reply_form(_path(options["schema"]), options["answer_field"], options["ids_field"], prompt)
         if form == type(form)():
@@ -59,9 +56,7 @@ class OwnData:
             raise InputError(f"--turns {options['turns']}: expected whole numbers, such as 0,1,2")
         conversation = {"system": prompt, "max_tokens": options["max_tokens"], "reply": form.model_dump()}
         return {
-            "runs": [
-                {"dataset": self._name, "model": model, "questions": options["questions"], "skip": skip}
-            ],
+            "runs": [{"dataset": self._name, "model": model, "questions": options["questions"], "skip": skip}],
             "arms": _listed(options.get("arms")) or base.guided.arms,
             "turns": turns,
             "extractor": base.guided.extractor if form.tagged else "mention",
@@ -78,8 +73,7 @@ class OwnData:
             "about": f"from {self._path.name}",
         }
         values = merged(
-            self._base.model_dump(),
-            {"guided": self._guided(questions), "search": {"runs": [], "calibration": None}},
+            self._base.model_dump(), {"guided": self._guided(questions), "search": {"runs": [], "calibration": None}}
         )
         own = {
             "preset": self._name,
@@ -88,9 +82,7 @@ class OwnData:
             "audit_papers": False,
         }
         self._settings = validate(Settings, values | own, "the options")
-        jobs = [
-            cell.settings for cell in Grid(self._settings, {}).cells() if isinstance(cell.settings, GuidedJob)
-        ]
+        jobs = [cell.settings for cell in Grid(self._settings, {}).cells() if isinstance(cell.settings, GuidedJob)]
         self._job = max(jobs, key=lambda job: job.turns)
         try:
             self._experiment = Experiment(self._job, self._collection)
@@ -107,9 +99,7 @@ class OwnData:
             if reason := prompter.too_long(len(prompter.encode(request)), request.max_tokens):
                 reasons[question.id] = reason
         if len(reasons) == len(self._experiment.trials.tests) and self._options.get("skip_too_long"):
-            raise InputError(
-                f"{self._path}: every prompt is too long, so none is left: {next(iter(reasons.values()))}"
-            )
+            raise InputError(f"{self._path}: every prompt is too long, so none is left: {next(iter(reasons.values()))}")
         return reasons
 
     def summary(self) -> dict[str, Any]:
@@ -119,9 +109,7 @@ class OwnData:
             "with_an_answer": sum(question.answer is not None for question in collection.questions),
             "passages": len(collection.corpus),
             "ids": "your own" if collection.own_ids else "made up, in the paper's shape",
-            "distractors": "your own"
-            if all(question.context for question in collection.questions)
-            else "by BM25",
+            "distractors": "your own" if all(question.context for question in collection.questions) else "by BM25",
             "read": collection.notes,
             "held_out_for_example_turns": len(trials.examples),
             "asked": len(trials.tests),
@@ -131,6 +119,6 @@ class OwnData:
 
     def write_params(self) -> Path:
         path = Path("results", self._name, PARAMS)
-        values = self._settings.model_dump(mode="json") | {"presets": {self._name: {}}}
+        values: dict[str, Any] = self._settings.model_dump(mode="json") | {"presets": {self._name: {}}}
         write_yaml(path, values, "Written by `citeaudit run --data`, and written anew by each such run.")
         return path

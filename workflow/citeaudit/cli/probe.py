@@ -24,9 +24,7 @@ def probe(
     ] = "default",
     timeout: Annotated[
         float,
-        typer.Option(
-            min=0.001, max=86_400, help="Seconds that a backend gets for the schema, and for each text."
-        ),
+        typer.Option(min=0.001, max=86_400, help="Seconds that a backend gets for the schema, and for each text."),
     ] = 30,
     as_json: JsonFlag = False,
 ) -> None:
@@ -36,15 +34,12 @@ def probe(
     from citeaudit.guided.probe_texts import texts_for
 
     loaded = read_schema(schema) if schema else usual_schema()
-    rows = probe_backends(
-        loaded, tokenizer, list(dict.fromkeys(texts or texts_for(loaded))), whitespace, timeout
-    )
+    rows = probe_backends(loaded, tokenizer, list(dict.fromkeys(texts or texts_for(loaded))), whitespace, timeout)
     if as_json:
         print_json([asdict(row) for row in rows])
         return
     by_backend = {
-        name: [row for row in rows if row.backend == name]
-        for name in dict.fromkeys(row.backend for row in rows)
+        name: [row for row in rows if row.backend == name] for name in dict.fromkeys(row.backend for row in rows)
     }
     overview = [
         [
@@ -60,8 +55,7 @@ def probe(
         if texts or any(row.compiled and row.accepted != row.valid for row in line):
             text, words = line[0].text, {True: "accepts", False: "rejects", None: "error"}
             cells = [
-                words[row.accepted].upper() if row.accepted == (not row.valid) else words[row.accepted]
-                for row in line
+                words[row.accepted].upper() if row.accepted == (not row.valid) else words[row.accepted] for row in line
             ]
             shown.append(
                 [
@@ -71,11 +65,7 @@ def probe(
                 ]
             )
     if shown:
-        say(
-            "\nEach text; capitals disagree with jsonschema:"
-            if texts
-            else "\nThe disagreements, in capitals:"
-        )
+        say("\nEach text; capitals disagree with jsonschema:" if texts else "\nThe disagreements, in capitals:")
         print_rows(["text", "valid", *by_backend], shown)
     for failure in dict.fromkeys(f"{row.backend}: {row.error}" for row in rows if row.compiled and row.error):
         say(failure)

@@ -9,9 +9,7 @@ from citeaudit.cli import data_options as data
 from citeaudit.cli.output import JsonFlag, print_json, say
 from citeaudit.errors import InputError
 
-Model = Annotated[
-    str | None, typer.Option(help="A Hugging Face name or a folder; by default the quick preset's.")
-]
+Model = Annotated[str | None, typer.Option(help="A Hugging Face name or a folder; by default the quick preset's.")]
 Prompt = Annotated[Path | None, typer.Option(help="A text file with your own system prompt.")]
 Turns = Annotated[str | None, typer.Option(metavar="N,N", help="Numbers of example turns; by default 0,1,2.")]
 Questions = Annotated[int | None, typer.Option(min=1, help="Ask only so many questions; by default all.")]
@@ -54,10 +52,7 @@ def check(
             "\n".join(f"{name.replace('_', ' ')}{', ' + key if key else ''}: {item}" for key, item in lines)
             or f"{name.replace('_', ' ')}: none"
         )
-    say(
-        "\nA sample prompt:\n"
-        + "\n".join(f"--- {message['role']}\n{message['content']}" for message in messages)
-    )
+    say("\nA sample prompt:\n" + "\n".join(f"--- {message['role']}\n{message['content']}" for message in messages))
     for warning in warnings:
         say(f"warning: {warning}")
 
@@ -70,9 +65,7 @@ def run(
     turns: Turns = None,
     questions: Questions = None,
     max_tokens: MaxTokens = None,
-    rank_by: Annotated[
-        str | None, typer.Option(help="The metric that picks the arm; by default success.")
-    ] = None,
+    rank_by: Annotated[str | None, typer.Option(help="The metric that picks the arm; by default success.")] = None,
     skip_too_long: Annotated[
         bool, typer.Option("--skip-too-long", help="Leave out questions that do not fit the model.")
     ] = False,
@@ -120,5 +113,6 @@ def pin(
 
     pinned = plan.pin(plan.load_plan(params, preset), everything)
     say(
-        f"{pinned.settings.preset} is pinned: {len(pinned.cells) - len(pinned.missing)} of its {len(pinned.cells)} cells are stored."
+        f"{pinned.settings.preset} is pinned: {len(pinned.cells) - len(pinned.missing)} of its "
+        f"{len(pinned.cells)} cells are stored."
     )

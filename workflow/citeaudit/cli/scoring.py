@@ -46,9 +46,7 @@ class Scoring:
         """Without `judged`, the fields that need a judge are left aside, so that no model is loaded."""
         items = read_alce(path, self.encoding)
         if not judged:
-            items = [
-                replace(item, docs=None, gold=item.gold.model_copy(update={"claims": None})) for item in items
-            ]
+            items = [replace(item, docs=None, gold=item.gold.model_copy(update={"claims": None})) for item in items]
         return score_items(items, self.judge, self.rules, self.dataset)
 
     def about_judge(self) -> dict[str, Any]:
@@ -63,9 +61,7 @@ class Scoring:
 
     def say_judge(self) -> None:
         if (about := self.about_judge())["verdicts"]:
-            cuts = (
-                f"The premise was cut in {about['premises_cut']:,} of {count(about['verdicts'], 'verdict')}."
-            )
+            cuts = f"The premise was cut in {about['premises_cut']:,} of {count(about['verdicts'], 'verdict')}."
             say(f"The judge {calibration.in_words(self.judge_name, about['wice'])}. {cuts}")
 
 
@@ -80,16 +76,11 @@ def _show_metrics(
     if extra is not None:
         questions = [
             label
-            | {
-                name: (v[0] / v[1] if v[1] else None) if isinstance(v, tuple) else float(v)
-                for name, v in own.items()
-            }
+            | {name: (v[0] / v[1] if v[1] else None) if isinstance(v, tuple) else float(v) for name, v in own.items()}
             for label, own in zip(labels, scores.values(), strict=True)
         ]
         questions = [question | {name: question.get(name) for name in found} for question in questions]
-        print_json(
-            {"metrics": {name: asdict(e) for name, e in found.items()}, "questions": questions} | extra
-        )
+        print_json({"metrics": {name: asdict(e) for name, e in found.items()}, "questions": questions} | extra)
         return
     rows = [
         [
@@ -106,11 +97,7 @@ def _show_metrics(
 def holds_replies(path: Path, reading: Reading) -> bool:
     if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xlsm", ".xls") or "reply" in reading.columns:
         return True
-    fields = (
-        {name for row in read_json_rows(path, reading.encoding) for name in row.fields}
-        if is_json(path)
-        else set()
-    )
+    fields = {name for row in read_json_rows(path, reading.encoding) for name in row.fields} if is_json(path) else set()
     return "reply" in fields and "output" not in fields
 
 
@@ -124,16 +111,15 @@ def show_replies(path: Path, reading: Reading, corpus: Path | None, form: ReplyF
     _show_metrics(*score_logs(collection, form), labels, {} if as_json else None)
     if not as_json:
         say(
-            "A metric with no suffix reads IDs by the tag; _json parses the reply strictly; _mention finds any ID in it."
+            "A metric with no suffix reads IDs by the tag; _json parses the reply strictly; _mention finds any "
+            "ID in it."
         )
 
 
 def show_answers(scoring: Scoring, path: Path, as_json: bool) -> None:
     scored = scoring.score(path)
     if not any(one.scores or one.item.docs is not None for one in scored):
-        raise InputError(
-            f"{path}: nothing to score against; an answer needs `docs`, `qa_pairs`, `answers` or `claims`"
-        )
+        raise InputError(f"{path}: nothing to score against; an answer needs `docs`, `qa_pairs`, `answers` or `claims`")
     differ, over_limit = sum(one.differs for one in scored), sum(one.over_limit for one in scored)
     extra = {
         "rules": scoring.rules,
@@ -143,19 +129,18 @@ def show_answers(scoring: Scoring, path: Path, as_json: bool) -> None:
     }
     labels = [{"id": one.item.id, "question": one.item.question} for one in scored]
     _show_metrics(
-        {str(n): dict(one.scores) for n, one in enumerate(scored)},
-        METRICS,
-        labels,
-        extra if as_json else None,
+        {str(n): dict(one.scores) for n, one in enumerate(scored)}, METRICS, labels, extra if as_json else None
     )
     if as_json:
         return
     say(
-        f"Scored by the {scoring.rules} rules. The alce and strict rules score {differ:,} of {count(len(scored), 'answer')} differently."
+        f"Scored by the {scoring.rules} rules. The alce and strict rules score {differ:,} of "
+        f"{count(len(scored), 'answer')} differently."
     )
     if skipped := sum(one.item.docs is not None and "citation_recall" not in one.scores for one in scored):
         say(
-            f"ALCE's rules leave {count(skipped, 'empty answer')} out of the citation metrics; --rules strict scores them 0."
+            f"ALCE's rules leave {count(skipped, 'empty answer')} out of the citation metrics; --rules strict "
+            "scores them 0."
         )
     if over_limit:
         say(f"{count(over_limit, 'statement')} had more than 3 marks; only the first 3 are read.")
@@ -174,9 +159,7 @@ def show_comparison(scoring: Scoring, a: Path, b: Path, metric: str, margin: flo
     paired = [key for key in shared if all(metric in side[key].scores for side in sides)]
     if not paired:
         raise InputError(f"{a} and {b} have no question in common that {metric} can be computed for")
-    first, second = (
-        collect([{key: dict(side[key].scores) for key in paired}], METRICS)[metric] for side in sides
-    )
+    first, second = (collect([{key: dict(side[key].scores) for key in paired}], METRICS)[metric] for side in sides)
     [found] = decide_family([paired_difference(first, second)], margin)
     unscored = sorted(set(shared).difference(paired))
     if as_json:
@@ -200,7 +183,8 @@ def show_comparison(scoring: Scoring, a: Path, b: Path, metric: str, margin: flo
     say(f"Method: {found.method}.")
     if found.questions_needed:
         say(
-            f"This could have detected about {number(found.detectable, 1, 100)} points; about {found.questions_needed:,} questions would settle it."
+            f"This could have detected about {number(found.detectable, 1, 100)} points; about "
+            f"{found.questions_needed:,} questions would settle it."
         )
     for why, keys in (
         (f"only in {a}", only_a),

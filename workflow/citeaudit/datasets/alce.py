@@ -48,8 +48,7 @@ def _gold(fields: dict[str, Any], where: str) -> Gold:
     gold = Gold()
     if pairs := fields.get("qa_pairs"):
         listed = [
-            keyed(p).get("short_answers") if isinstance(p, dict) else None
-            for p in _list(pairs, "qa_pairs", where)
+            keyed(p).get("short_answers") if isinstance(p, dict) else None for p in _list(pairs, "qa_pairs", where)
         ]
         gold.short_answers = [_texts(aliases, "qa_pairs.short_answers", where) for aliases in listed]
     if answers := fields.get("answers"):

@@ -32,17 +32,11 @@ def first_present(wanted: Iterable[str], names: Iterable[str]) -> str | None:
 
 def columns_for(role: Role, names: Iterable[str], mapping: Mapping[Role, str]) -> list[str]:
     """One column, or none. Gold passages and IDs may also be numbered, as in `passage_1`, `passage_2`."""
-    taken = {
-        column_key(column)
-        for other, column in mapping.items()
-        if other != role and "text" not in (role, other)
-    }
+    taken = {column_key(column) for other, column in mapping.items() if other != role and "text" not in (role, other)}
     names = [name for name in names if role in mapping or name not in taken]
     number = r"_?\d+$" if role in ("gold_passage", "gold_ids") else "$^"
     for wanted in [column_key(mapping[role])] if role in mapping else USUAL_NAMES[role]:
-        if found := [
-            name for name in names if _same(name, wanted) or _same(re.sub(number, "", name), wanted)
-        ]:
+        if found := [name for name in names if _same(name, wanted) or _same(re.sub(number, "", name), wanted)]:
             return found
     return []
 
@@ -51,7 +45,5 @@ def map_columns(names: list[str], mapping: Mapping[Role, str], where: object) ->
     found = {role: columns_for(role, names, mapping) for role in USUAL_NAMES if role != "text"}
     for role in found:
         if role in mapping and not found[role]:
-            raise InputError(
-                f"{where}: no column {mapping[role]!r} for {role}; columns found: {', '.join(names)}"
-            )
+            raise InputError(f"{where}: no column {mapping[role]!r} for {role}; columns found: {', '.join(names)}")
     return {role: columns for role, columns in found.items() if columns}

@@ -136,9 +136,7 @@ def _question(row: Row, columns: dict[Role, list[str]], corpus: _Corpus, need_te
         raise InputError(f"{row.where}: the question {text[:40]!r} has no gold {lacking}")
     elif gold_texts and not context:
         if len(ids) != len(gold_texts):
-            raise InputError(
-                f"{row.where}: {len(ids)} gold IDs ({', '.join(ids)}) for {len(gold_texts)} passages"
-            )
+            raise InputError(f"{row.where}: {len(ids)} gold IDs ({', '.join(ids)}) for {len(gold_texts)} passages")
         gold = [corpus.add(Passage(*pair), row.where) for pair in zip(ids, gold_texts, strict=True)]
     else:
         for name in ids:

@@ -33,10 +33,7 @@ def _from_row(row: Row) -> list[Document]:
 def _read(path: Path, encoding: str) -> list[Document]:
     if path.is_dir():
         files = list(
-            islice(
-                (f for f in path.rglob("*") if f.suffix.lower() in _TEXT_SUFFIXES and f.is_file()),
-                MAX_FILES + 1,
-            )
+            islice((f for f in path.rglob("*") if f.suffix.lower() in _TEXT_SUFFIXES and f.is_file()), MAX_FILES + 1)
         )
         if len(files) > MAX_FILES:
             raise InputError(f"{path}: more than the limit of {MAX_FILES:,} text files")
@@ -47,9 +44,7 @@ def _read(path: Path, encoding: str) -> list[Document]:
         match parse_json_values(read_text(path, encoding), path):
             case [(_, [str(), *_] as texts)]:
                 return [read_document(text, str(path)) for text in texts]
-    rows = read_rows(
-        path, lambda names: bool(first_present(USUAL_NAMES["text"], names)), "a `text` column", encoding
-    )
+    rows = read_rows(path, lambda names: bool(first_present(USUAL_NAMES["text"], names)), "a `text` column", encoding)
     return [passage for row in rows for passage in _from_row(row)]
 
 

@@ -31,9 +31,7 @@ class Row:
 
 def column_key(name: str) -> str:
     """Letter case, spaces and punctuation do not tell columns apart."""
-    return re.sub(
-        r"[\W_]+", "_", name.replace("İ", "i").lower().replace("ı", "i").replace("\u0307", "")
-    ).strip("_")
+    return re.sub(r"[\W_]+", "_", name.replace("İ", "i").lower().replace("ı", "i").replace("\u0307", "")).strip("_")
 
 
 def keyed(value: dict[str, Any]) -> dict[str, Any]:
@@ -64,9 +62,7 @@ def read_json_rows(path: Path, encoding: str | None = None) -> list[Row]:
     return rows
 
 
-def read_rows(
-    path: Path, is_header: HeaderTest, wanted: str, encoding: str, sheet: str | None = None
-) -> list[Row]:
+def read_rows(path: Path, is_header: HeaderTest, wanted: str, encoding: str, sheet: str | None = None) -> list[Row]:
     """`wanted` describes the header, for the message when no row is one."""
     if is_json(path):
         return read_json_rows(path, encoding)
@@ -85,9 +81,7 @@ def read_rows(
 
 
 def _split(text: str, separator: str, strict_for: Path | None) -> Iterable[tuple[int, list[str]]]:
-    reader = csv.reader(
-        io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=bool(strict_for)
-    )
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=bool(strict_for))
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
@@ -117,17 +111,11 @@ def _read_workbook(path: Path, is_header: HeaderTest, wanted: str, sheet: str | 
         if not (named := {name: grid for name, grid in grids.items() if name.lower() == sheet.lower()}):
             raise InputError(f"{path}: no sheet {sheet!r}; it has: {', '.join(grids)}")
         grids = named
-    starts = {
-        name: start
-        for name, grid in grids.items()
-        if (start := _header_position(grid, is_header)) is not None
-    }
+    starts = {name: start for name, grid in grids.items() if (start := _header_position(grid, is_header)) is not None}
     if not starts:
         raise _no_header(path, wanted, grids.values())
     if len(starts) > 1:
-        raise InputError(
-            f"{path}: several sheets could be meant ({', '.join(starts)}); name one with --sheet"
-        )
+        raise InputError(f"{path}: several sheets could be meant ({', '.join(starts)}); name one with --sheet")
     [(name, start)] = starts.items()
     return _under_header(grids[name][start:], f"{path}, sheet {name}")
 

@@ -38,8 +38,6 @@ def read_squad(articles: list[Row]) -> Collection:
                 if not (question := as_text(item.get("question"))):
                     raise InputError(f"{where}, question {name!r}: the question is empty")
                 answers = _objects(item, "answers", where) if item.get("answers") else [{}]
-                questions.append(
-                    Question(name, question, (passage,), as_text(answers[0].get("text")) or None)
-                )
+                questions.append(Question(name, question, (passage,), as_text(answers[0].get("text")) or None))
     notes = {"layout": "SQuAD"} | ({"left out": f"{unanswerable} marked impossible"} if unanswerable else {})
     return Collection(questions, list(corpus.values()), notes=notes)

@@ -17,7 +17,7 @@ _HEADING = re.compile(r"^(?:(?:ek|geçici)\s+)?madde\s+\d+(?:/\w)?[\s.:–—-]*
 
 def read_statutes(path: Path, encoding: str) -> Collection:
     rows = read_rows(path, lambda names: set(COLUMNS) <= set(names), ", ".join(COLUMNS), encoding)
-    questions = []
+    questions: list[Question] = []
     for row in rows:
         question, answer, context, law, article, origin = (str(row.fields.get(name, "")) for name in COLUMNS)
         if origin != _WRITTEN_ROWS:

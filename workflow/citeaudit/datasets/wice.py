@@ -23,7 +23,5 @@ def read_wice(path: Path) -> list[LabelledClaim]:
             claim = claims.setdefault(name, LabelledClaim(name, row.fields["claim"], label == "supported"))
             claim.chunks.append(" ".join(row.fields["evidence"]))
         except (KeyError, TypeError) as error:
-            raise InputError(
-                f"{row.where}: WiCE's layout needs label, claim, evidence and meta.id"
-            ) from error
+            raise InputError(f"{row.where}: WiCE's layout needs label, claim, evidence and meta.id") from error
     return list(claims.values())

@@ -50,8 +50,7 @@ class Decoding:
     def __init__(self, model_past: Past, shared: int, rows: int, room: int) -> None:
         self._shared = [(keys[:, :shared].clone(), values[:, :shared].clone()) for keys, values in model_past]
         self._own = [
-            tuple(part.new_zeros(rows, part.shape[0], room, part.shape[2]) for part in layer)
-            for layer in model_past
+            tuple(part.new_zeros(rows, part.shape[0], room, part.shape[2]) for part in layer) for layer in model_past
         ]
         self._shared_length = shared
         self._lengths: list[int] = []

@@ -57,8 +57,7 @@ class Explainer:
             causes = [self._cause(by, writer, position) for by, writer, allowed in refusals if not allowed]
             cause = min(causes, key=list(CAUSES).index, default="numerical noise")
         shown = [
-            self._spell(tokens[position : position + 1]).decode(errors="backslashreplace")
-            for tokens in (ours, theirs)
+            self._spell(tokens[position : position + 1]).decode(errors="backslashreplace") for tokens in (ours, theirs)
         ]
         return Divergence(
             a=a.arm,
@@ -87,18 +86,14 @@ class Explainer:
             return "escapes"
         if state is None or after is None or not could_be_valid(after, refuser.validator):
             return "schema"
-        if (whole := read_prefix(before + refused[offset:])) is None or not could_be_valid(
-            whole, refuser.validator
-        ):
+        if (whole := read_prefix(before + refused[offset:])) is None or not could_be_valid(whole, refuser.validator):
             return "schema"
         return _library_habit(state, after, byte)
 
     def _first_refused_byte(self, refuser: Side, shared: list[int], refused: bytes) -> int:
         """How much of the token's text the refuser wrote itself, or would take a byte at a time."""
         rest = self._spell(refuser.record.token_ids[len(shared) :])
-        written = next(
-            (i for i, byte in enumerate(refused) if rest[i : i + 1] != bytes([byte])), len(refused)
-        )
+        written = next((i for i, byte in enumerate(refused) if rest[i : i + 1] != bytes([byte])), len(refused))
         taken = 0
         while taken < len(refused) and refused[taken] in self._single:
             *earlier, token = (self._single[byte] for byte in refused[: taken + 1])

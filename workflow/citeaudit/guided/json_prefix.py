@@ -78,7 +78,7 @@ class Prefix:
         return json.loads(scalar[0])
 
     def _holder(self, opener: str, where: Location) -> tuple[Any, bool]:
-        closer, items = {"[": "]", "{": "}"}[opener], {}
+        closer, items = {"[": "]", "{": "}"}[opener], dict[str | int, Any]()
         mark = self._take(closer) if self._peek() == closer else ","
         while mark == ",":
             name: str | int = len(items)
@@ -141,9 +141,7 @@ def _mendable(error: Any, prefix: Prefix) -> bool:
         begun = error.instance.rstrip("\ufffd")
         if error.validator == "pattern":
             match = regex.search(error.validator_value, begun, partial=True)
-            return match is not None and (
-                begun == error.instance or _takes_non_ascii(error.validator_value, begun)
-            )
+            return match is not None and (begun == error.instance or _takes_non_ascii(error.validator_value, begun))
         if error.validator in ("enum", "const"):
             options = error.validator_value if error.validator == "enum" else [error.validator_value]
             rests = [o.removeprefix(begun) for o in options if isinstance(o, str) and o.startswith(begun)]
@@ -153,7 +151,5 @@ def _mendable(error: Any, prefix: Prefix) -> bool:
 
 def _takes_non_ascii(pattern: str, begun: str) -> bool:
     return any(
-        regex.search(pattern, begun + letter, partial=True)
-        for letter in "İé中" + pattern
-        if not letter.isascii()
+        regex.search(pattern, begun + letter, partial=True) for letter in "İé中" + pattern if not letter.isascii()
     )

@@ -39,8 +39,6 @@ def score_logs(collection: Collection, form: ReplyForm) -> tuple[dict[str, Score
             and (extractor == "tag" or name not in _SAME_FOR_ALL_EXTRACTORS)
         }
     scales = {
-        name + suffix: scale
-        for name, scale in metrics_for(records).items()
-        for suffix in ("", "_json", "_mention")
+        name + suffix: scale for name, scale in metrics_for(records).items() for suffix in ("", "_json", "_mention")
     }
     return scores, scales

@@ -32,9 +32,7 @@ def reply_form(
     """IDs keep the paper's tag unless the user brings a schema, and neither it nor their prompt has the tag."""
     usual = ReplyForm()
     if path is None:
-        return ReplyForm(
-            answer_field=answer_field or usual.answer_field, ids_field=ids_field or usual.ids_field
-        )
+        return ReplyForm(answer_field=answer_field or usual.answer_field, ids_field=ids_field or usual.ids_field)
     schema = read_schema(path)
     form = ReplyForm(
         json_schema=schema,
@@ -51,9 +49,5 @@ def system_prompt_for(form: ReplyForm) -> str:
         "Answer the query from the documents in the context. Each document starts with its ID. Reply with one JSON "
         f'object and nothing else. Put a short answer in "{form.answer_field}", and in "{form.ids_field}" the ID of each '
         f"document that the answer comes from, copied exactly{' and written as (doc_id)ID(/doc_id)' if form.tagged else ''}."
-        + (
-            f" Follow this schema: {json.dumps(form.json_schema, ensure_ascii=False)}"
-            if form.json_schema
-            else ""
-        )
+        + (f" Follow this schema: {json.dumps(form.json_schema, ensure_ascii=False)}" if form.json_schema else "")
     )

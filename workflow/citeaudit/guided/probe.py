@@ -48,9 +48,7 @@ def _reason(error: BaseException) -> str:
     return " ".join(str(error).split())[:_REASON_CHARACTERS] or type(error).__name__
 
 
-def _serve(
-    pipe: Connection, name: str, tokenizer: str, whitespace: str, schema: Schema, texts: list[str]
-) -> None:
+def _serve(pipe: Connection, name: str, tokenizer: str, whitespace: str, schema: Schema, texts: list[str]) -> None:
     """Sends (result, error) three ways: once loaded, once compiled, and for each text."""
     from citeaudit.constraints.vocabulary import load_vocabulary
 
@@ -94,9 +92,7 @@ def _ask(
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["citeaudit.constraints.vocabulary", __name__])
     ours, theirs = context.Pipe(duplex=False)
-    child = context.Process(
-        target=_serve, args=(theirs, name, tokenizer, whitespace, schema, texts), daemon=True
-    )
+    child = context.Process(target=_serve, args=(theirs, name, tokenizer, whitespace, schema, texts), daemon=True)
     child.start()
     theirs.close()
     answers: list[tuple[bool | None, bool, str | None]] = []
@@ -117,17 +113,12 @@ def _ask(
     return answers
 
 
-def probe_backends(
-    schema: Schema, tokenizer: str, texts: list[str], whitespace: str, timeout: float
-) -> list[Probed]:
+def probe_backends(schema: Schema, tokenizer: str, texts: list[str], whitespace: str, timeout: float) -> list[Probed]:
     validator, rows = validator_for(schema), []
     valid = [is_valid(validator, text) for text in texts]
     for name in BACKENDS:
         answers: list[tuple[bool | None, bool, str | None]] = []
         while len(answers) < len(texts):
             answers += _ask(name, tokenizer, whitespace, schema, texts[len(answers) :], timeout)
-        rows += [
-            Probed(name, text, fits, *answer)
-            for text, fits, answer in zip(texts, valid, answers, strict=True)
-        ]
+        rows += [Probed(name, text, fits, *answer) for text, fits, answer in zip(texts, valid, answers, strict=True)]
     return rows

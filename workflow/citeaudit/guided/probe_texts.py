@@ -58,8 +58,7 @@ def _numbers(schema: Schema) -> Iterator[float]:
 def _lists(schema: Schema, root: Schema, depth: int) -> Iterator[list[Any]]:
     items = list(islice(_values(schema.get("items", {}), root, depth + 1), MAX_TEXTS))
     fewest, most = (
-        min(schema.get(key, default), _MAX_LENGTH)
-        for key, default in (("minItems", 0), ("maxItems", _LONG_LIST))
+        min(schema.get(key, default), _MAX_LENGTH) for key, default in (("minItems", 0), ("maxItems", _LONG_LIST))
     )
     size = min(max(fewest, 1), most)
     yield items[:size] if schema.get("uniqueItems") else items[:1] * size
@@ -79,9 +78,7 @@ def _objects(schema: Schema, root: Schema, depth: int) -> Iterator[dict[str, Any
     yield from ({name: value for name, value in plain.items() if name != gone} for gone in plain)
     # Field by field in turn, so that a limit on the texts leaves none of them untried.
     for position in range(1, MAX_TEXTS):
-        yield from (
-            plain | {name: values[position]} for name, values in fields.items() if position < len(values)
-        )
+        yield from (plain | {name: values[position]} for name, values in fields.items() if position < len(values))
 
 
 def _values(schema: Any, root: Schema, depth: int = 0) -> Iterator[Any]:
@@ -89,9 +86,7 @@ def _values(schema: Any, root: Schema, depth: int = 0) -> Iterator[Any]:
     referred, schema = isinstance(schema, dict) and "$ref" in schema, _resolved(schema, root)
     # A reference may lead back to itself, so it counts for more depth.
     depth += 2 * referred
-    kind = schema.get(
-        "type", "object" if "properties" in schema else "array" if "items" in schema else "string"
-    )
+    kind = schema.get("type", "object" if "properties" in schema else "array" if "items" in schema else "string")
     kind = kind[0] if isinstance(kind, list) else kind
     if depth > _MAX_DEPTH:
         yield {"object": {}, "array": []}.get(kind)
@@ -113,12 +108,7 @@ def texts_for(schema: Schema) -> list[str]:
     texts = [json.dumps(value, ensure_ascii=False) for value in values]
     plain = texts[0]
     escaped = [json.dumps(value) for value, text in zip(values, texts, strict=True) if not text.isascii()][:2]
-    spaced = [
-        json.dumps(values[0], separators=(",", ":")),
-        json.dumps(values[0], indent=2),
-        f" {plain}",
-        f"{plain}\n",
-    ]
+    spaced = [json.dumps(values[0], separators=(",", ":")), json.dumps(values[0], indent=2), f" {plain}", f"{plain}\n"]
     if plain[0] in "[{":
         spaced.append(plain[0] + "\n" * 200 + plain[1:])
     return list(dict.fromkeys([*texts, *escaped, *spaced, plain[:-1], f"{plain} and more"]))

@@ -35,10 +35,7 @@ def response_schema(form: ReplyForm, id_characters: set[str]) -> Schema:
         item["pattern"] = f"^{re.escape(OPEN_TAG)}[{allowed}]+{re.escape(CLOSE_TAG)}$"
     return {
         "type": "object",
-        "properties": {
-            form.answer_field: {"type": "string"},
-            form.ids_field: {"type": "array", "items": item},
-        },
+        "properties": {form.answer_field: {"type": "string"}, form.ids_field: {"type": "array", "items": item}},
         "required": [form.answer_field, form.ids_field],
         "additionalProperties": False,
     }
@@ -68,9 +65,7 @@ def validator_for(schema: Any, where: object = "the schema") -> Any:
 
 def properties_of_type(schema: Schema, kind: str) -> list[str]:
     properties = schema.get("properties", {})
-    return [
-        name for name, field in properties.items() if isinstance(field, dict) and field.get("type") == kind
-    ]
+    return [name for name, field in properties.items() if isinstance(field, dict) and field.get("type") == kind]
 
 
 def check_reply_form(form: ReplyForm) -> None:

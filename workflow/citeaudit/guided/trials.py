@@ -38,10 +38,7 @@ def paper_shaped_id(passage: Passage, seed: int) -> str:
 def id_characters(collection: Collection) -> set[str]:
     if not collection.own_ids:
         return set(PAPER_ID_CHARACTERS)
-    passages = [
-        *collection.corpus,
-        *(passage for question in collection.questions for passage in question.gold),
-    ]
+    passages = [*collection.corpus, *(passage for question in collection.questions for passage in question.gold)]
     return {character for passage in passages for character in passage.id}
 
 
@@ -50,9 +47,7 @@ class _Contexts:
         self._corpus, self._size, self._seed = collection.corpus, size, seed
         self._index = Bm25([passage.text for passage in collection.corpus])
         # Copies that differ only in case, spacing or punctuation are one passage.
-        self._content = {
-            p: " ".join(search_terms(p.text.replace("ı", "i").replace("I", "i"))) for p in self._corpus
-        }
+        self._content = {p: " ".join(search_terms(p.text.replace("ı", "i").replace("I", "i"))) for p in self._corpus}
 
     def content(self, passages: Iterable[Passage]) -> set[str]:
         return {self._content[passage] for passage in passages}
@@ -90,9 +85,7 @@ def prepare(
     distinct = [question for question in ordered if question.id in kept]
 
     held_out, rest = distinct[: conversation.examples], distinct[conversation.examples :]
-    only_their_own = contexts.content(collection.corpus) - contexts.content(
-        p for q in held_out for p in q.gold
-    )
+    only_their_own = contexts.content(collection.corpus) - contexts.content(p for q in held_out for p in q.gold)
     # Where full examples would use up most of a small corpus, they distract only with each other's passages.
     for barred in (set(), only_their_own):
         examples = [contexts.complete(contexts.without(question, barred), barred) for question in held_out]

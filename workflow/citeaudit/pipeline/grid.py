@@ -59,10 +59,7 @@ class Grid:
             "models": named,
             "libraries": [*(_MODEL_LIBRARIES if named else []), *libraries],
         }
-        pins = {
-            part: {n: self._pins.get(part, {}).get(n, UNPINNED) for n in names}
-            for part, names in needs.items()
-        }
+        pins = {part: {n: self._pins.get(part, {}).get(n, UNPINNED) for n in names} for part, names in needs.items()}
         return Cell(kind, labels, settings, pins, list(parents))
 
     def _verdicts(self, judge: str, parent: Cell) -> Cell:
@@ -90,9 +87,7 @@ class Grid:
                 )
                 labels = where | {"backend": arm, "turns": turns} | ({} if seed is None else {"seed": seed})
                 libraries = ["bm25s", *_BACKEND_LIBRARIES[backend_of(arm)]]
-                arms[arm] = self._cell(
-                    "guided", labels, job, data=data, models=[run.model], libraries=libraries
-                )
+                arms[arm] = self._cell("guided", labels, job, data=data, models=[run.model], libraries=libraries)
                 yield arms[arm]
                 if guided.judge:
                     yield self._verdicts(guided.judge, arms[arm])
@@ -101,12 +96,7 @@ class Grid:
                 libraries = [name for arm in arms for name in _BACKEND_LIBRARIES[backend_of(arm)]]
                 labels = where | {"turns": turns}
                 yield self._cell(
-                    "causes",
-                    labels,
-                    guided.conversation,
-                    models=[run.model],
-                    libraries=libraries,
-                    parents=parents,
+                    "causes", labels, guided.conversation, models=[run.model], libraries=libraries, parents=parents
                 )
 
     def _search(self, run: SearchRun) -> Iterator[Cell]:
@@ -127,13 +117,9 @@ class Grid:
             libraries = ["bm25s" if procedure.retrieval.retriever == "bm25" else "sentence-transformers"]
             libraries += ["pysbd"] if procedure.kind == "copy-passage" else []
             labels = {"dataset": run.dataset, "model": run.model, "method": method}
-            cell = self._cell(
-                "search", labels, job, data=data, models=procedure.models(), libraries=libraries
-            )
+            cell = self._cell("search", labels, job, data=data, models=procedure.models(), libraries=libraries)
             yield cell
-            yield from (
-                self._verdicts(judge, cell) for judge in (search.judge, search.independent_judge) if judge
-            )
+            yield from (self._verdicts(judge, cell) for judge in (search.judge, search.independent_judge) if judge)
 
     def _calibration(self) -> Iterator[Cell]:
         settings = self._settings

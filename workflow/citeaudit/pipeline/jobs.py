@@ -26,13 +26,7 @@ from citeaudit.pipeline.plan import Plan, pin_command
 from citeaudit.pipeline.progress import Progress
 from citeaudit.records.cells import CellWriter, Header, R, read_cell
 from citeaudit.records.plan import Cell
-from citeaudit.records.types import (
-    CalibrationRecord,
-    CausesRecord,
-    GuidedRecord,
-    SearchRecord,
-    VerdictsRecord,
-)
+from citeaudit.records.types import CalibrationRecord, CausesRecord, GuidedRecord, SearchRecord, VerdictsRecord
 from citeaudit.search.answering import Answerer
 from citeaudit.search.problems import problems_for
 from citeaudit.search.verdicts import judge_record
@@ -74,9 +68,7 @@ class Job:
             batch=settings.resources.batch,
             # Study 1's calls are never shared, and its timings must be its own.
             cache=None if self.cell.kind == "guided" else CACHE,
-            versions=" ".join(
-                [*shared, *(self.plan.pins["generation"].get(k, "1") for k in ("search", "verdicts"))]
-            ),
+            versions=" ".join([*shared, *(self.plan.pins["generation"].get(k, "1") for k in ("search", "verdicts"))]),
         )
 
     def _data(self) -> tuple[Path, Path | None]:
@@ -114,9 +106,7 @@ class Job:
     def _causes(self, conversation: Conversation) -> None:
         from citeaudit.guided.replay import Replay
 
-        cells = {
-            parent.labels["backend"]: read_cell(parent.path, GuidedRecord) for parent in self.cell.parents
-        }
+        cells = {parent.labels["backend"]: read_cell(parent.path, GuidedRecord) for parent in self.cell.parents}
         (header, first), model = next(iter(cells.values())), self.cell.labels["model"]
         arms = {arm: records for arm, (_, records) in cells.items()}
         replay = Replay(model, self._runtime.revision(model), conversation, header.details["schema"], arms)
@@ -129,9 +119,7 @@ class Job:
         self._write(
             SearchRecord,
             problems,
-            lambda batch: answerer.answer(
-                batch, lambda: self._progress.advance(len(batch) / answerer.rounds)
-            ),
+            lambda batch: answerer.answer(batch, lambda: self._progress.advance(len(batch) / answerer.rounds)),
         )
 
     def _verdicts(self, job: JudgeJob) -> None:
@@ -140,9 +128,7 @@ class Job:
         if isinstance(judged, SearchJob):
             answers = read_cell(parent.path, SearchRecord)[1]
             self._write(
-                VerdictsRecord,
-                answers,
-                lambda batch: [judge_record(r, judged.reading.layout, judge) for r in batch],
+                VerdictsRecord, answers, lambda batch: [judge_record(r, judged.reading.layout, judge) for r in batch]
             )
             return
 
@@ -151,9 +137,7 @@ class Job:
             asked(grading_pairs(record, cast(GuidedJob, judged).conversation.reply))
             return VerdictsRecord(id=record.id, verdicts=asked.verdicts)
 
-        self._write(
-            VerdictsRecord, read_cell(parent.path, GuidedRecord)[1], lambda batch: list(map(grade, batch))
-        )
+        self._write(VerdictsRecord, read_cell(parent.path, GuidedRecord)[1], lambda batch: list(map(grade, batch)))
 
     def _calibration(self, job: CalibrationJob) -> None:
         judge = load_judge(job.judge, self._runtime)

@@ -11,9 +11,7 @@ from citeaudit.pipeline.plan import PARAMS
 
 def launch(params: Path | None, arguments: list[str]) -> int:
     if params is None and not Path(PARAMS).exists():
-        raise InputError(
-            f"no {PARAMS} in this folder; run this in a project, or give your questions with --data"
-        )
+        raise InputError(f"no {PARAMS} in this folder; run this in a project, or give your questions with --data")
     command = [
         sys.executable,
         "-m",

@@ -20,9 +20,7 @@ def _every_preset() -> dict[str, Pins]:
     presets = (read_yaml(PINS_FILE, as_strings=True) if PINS_FILE.exists() else None) or {}
     try:
         return {
-            preset: {
-                part: {name: str(value) for name, value in values.items()} for part, values in pins.items()
-            }
+            preset: {part: {name: str(value) for name, value in values.items()} for part, values in pins.items()}
             for preset, pins in presets.items()
         }
     except AttributeError as error:
@@ -35,9 +33,7 @@ def read_pins(preset: str) -> Pins:
 
 def write_pins(preset: str, pins: Pins) -> None:
     ordered = {part: dict(sorted(values.items())) for part, values in sorted(pins.items()) if values}
-    write_yaml(
-        PINS_FILE, _every_preset() | {preset: ordered}, "Written by citeaudit. Commit it with params.yaml."
-    )
+    write_yaml(PINS_FILE, _every_preset() | {preset: ordered}, "Written by citeaudit. Commit it with params.yaml.")
 
 
 def installed(part: str, name: str) -> str:
@@ -77,10 +73,7 @@ def on_disk(settings: Settings, cells: list[Cell]) -> dict[Entry, str]:
 
 def entries_of(cells: list[Cell]) -> dict[Entry, str]:
     return {
-        (part, name): value
-        for cell in cells
-        for part, values in cell.pins.items()
-        for name, value in values.items()
+        (part, name): value for cell in cells for part, values in cell.pins.items() for name, value in values.items()
     }
 
 
@@ -106,9 +99,7 @@ def _model_revision(name: str, pinned: str) -> str:
             return Path(hf_hub_download(name, "config.json", revision=revision)).parent.name
         except (HfHubHTTPError, EntryNotFoundError, OSError, ValueError) as error:
             reason = error
-    raise InputError(
-        f"cannot find the model {name!r} as a folder or on Hugging Face: {str(reason).splitlines()[0]}"
-    )
+    raise InputError(f"cannot find the model {name!r} as a folder or on Hugging Face: {str(reason).splitlines()[0]}")
 
 
 def current(entries: dict[Entry, str]) -> dict[Entry, str]:

@@ -47,9 +47,7 @@ class Plan:
         for cell in self.cells:
             if (cell.kind, cell.name) == (kind, name):
                 return cell
-        raise InputError(
-            f"the settings of {name} are gone: {self.params} or its data changed after the job was queued"
-        )
+        raise InputError(f"the settings of {name} are gone: {self.params} or its data changed after the job was queued")
 
     def missing_pattern(self, kind: str) -> str:
         """Matches only missing cells, so that no timestamp or edited rule can run a stored one again."""
@@ -69,9 +67,7 @@ class Plan:
         code = sorted(path for path in package.rglob("*.*") if path.suffix in (".py", ".j2", ".css"))
         files = [*code, *ledger_paths(), project_file("data/judges.csv")]
         names = [cell.name for cell in self.cells]
-        return digest(
-            self.settings.model_dump_json(exclude={"resources"}), names, list(map(file_digest, files))
-        )[:16]
+        return digest(self.settings.model_dump_json(exclude={"resources"}), names, list(map(file_digest, files)))[:16]
 
     def stamp(self, target: str) -> Path:
         return self.folder / ".stamps" / f"{self.fingerprint}.{target}"
@@ -92,10 +88,7 @@ def load_plan(params: Path, preset: str | None) -> Plan:
 def pin(plan: Plan, everything: bool = False) -> Plan:
     """Pin what the missing cells need to what is here, and say what changed. Stored cells need nothing."""
     if everything:
-        entries = {
-            key: UNPINNED if key[0] == "models" else old
-            for key, old in pinning.entries_of(plan.cells).items()
-        }
+        entries = {key: UNPINNED if key[0] == "models" else old for key, old in pinning.entries_of(plan.cells).items()}
         plan = plan.with_pins(pinning.current(entries))
     # A new pin renames cells, and those may need more.
     while (pinned := plan.with_pins(pinning.current(pinning.entries_of(plan.missing)))) is not plan:
@@ -120,17 +113,13 @@ def _saved(plan: Plan) -> Plan:
 
 def plan_for_snakemake(config: dict[str, Any], read_only: bool) -> Plan:
     for key in set(config) - {"preset", "params"}:
-        raise InputError(
-            f"--config: unknown key {key!r}; allowed: preset, params. The rest is set in {PARAMS}"
-        )
+        raise InputError(f"--config: unknown key {key!r}; allowed: preset, params. The rest is set in {PARAMS}")
     plan = load_plan(Path(config.get("params", PARAMS)), config.get("preset"))
     if read_only:
         return plan
     if plan.settings.pin_automatically:
         return pin(plan)
-    if unpinned := [
-        name for (_, name), value in pinning.entries_of(plan.missing).items() if value == UNPINNED
-    ]:
+    if unpinned := [name for (_, name), value in pinning.entries_of(plan.missing).items() if value == UNPINNED]:
         raise InputError(f"not pinned yet: {', '.join(unpinned)}. Run `{pin_command(plan)}`")
     return _saved(plan)
 

@@ -25,9 +25,7 @@ def commit() -> str | None:
     """The project's commit, marked `-dirty` where tracked files have changed."""
     try:
         described = subprocess.run(
-            ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"],
-            capture_output=True,
-            text=True,
+            ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"], capture_output=True, text=True
         )
     except FileNotFoundError:
         return None

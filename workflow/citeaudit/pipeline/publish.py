@@ -53,10 +53,7 @@ def _basis(plan: Plan, studies: dict[str, Study]) -> list[str]:
 
 
 def _provenance(plan: Plan) -> Section:
-    rows = [
-        {"what": part, "name": name, "pin": pin}
-        for (part, name), pin in sorted(entries_of(plan.cells).items())
-    ]
+    rows = [{"what": part, "name": name, "pin": pin} for (part, name), pin in sorted(entries_of(plan.cells).items())]
     made = f"Made by `snakemake --cores all --config preset={plan.settings.preset}` with {plan.params}"
     made += f", at commit {commit}." if (commit := provenance.commit()) else "."
     return Section(
@@ -82,9 +79,7 @@ def publish(plan: Plan, stamp: Path) -> None:
             title = f"{_STUDIES[name][0]}: {group.title}"
             # A figure is a file of its own, so with several runs its name says which one it shows.
             suffix = f"_{file_safe(group)}" if len(study.parts) > 1 else ""
-            exhibits = [
-                replace(e, name=e.name + suffix) if isinstance(e, Chart) else e for e in part.exhibits
-            ]
+            exhibits = [replace(e, name=e.name + suffix) if isinstance(e, Chart) else e for e in part.exhibits]
             findings.append(Section(title, part.sentences))
             sections.append(Section(title, [], exhibits))
             runs[title] = group.title
@@ -93,17 +88,12 @@ def publish(plan: Plan, stamp: Path) -> None:
         findings.insert(0, claims.published_findings(published))
         reruns = [row for study in studies.values() for row in study.reruns]
         sections.insert(0, Section("The claims", [], [claims.claims_table(published, reruns)]))
-        sections.append(
-            Section("The published numbers, corrected", [], [*published.exhibits, published.table()])
-        )
+        sections.append(Section("The published numbers, corrected", [], [*published.exhibits, published.table()]))
     closing = [section for name in ("search", "guided") for section in studies.get(name, Study()).closing]
     sections += [_provenance(plan), *closing]
 
     write_exhibits(
-        folder,
-        sections,
-        runs,
-        [Table(name, "Not run.", [], None, columns) for name, columns in _LONG_TABLES.items()],
+        folder, sections, runs, [Table(name, "Not run.", [], None, columns) for name, columns in _LONG_TABLES.items()]
     )
     write_metrics(folder, {name: study.estimates for name, study in studies.items()})
     write_page(folder, f"citeaudit: {settings.preset}", _basis(plan, studies), findings, sections)

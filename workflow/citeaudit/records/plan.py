@@ -34,10 +34,7 @@ class Cell:
 
     @cached_property
     def name(self) -> str:
-        parts = (
-            f"{key}{value}" if isinstance(value, int) else Path(value).name
-            for key, value in self.labels.items()
-        )
+        parts = (f"{key}{value}" if isinstance(value, int) else Path(value).name for key, value in self.labels.items())
         readable = "_".join(re.sub(r"[^A-Za-z0-9.-]+", "-", part)[:40] for part in parts)
         return f"{readable}_{self.hash}"
 

@@ -86,10 +86,7 @@ def write_chart(chart: Chart, folder: Path) -> None:
         for axes in grid[len(chart.panels) :]:
             axes.remove()
         legend = {
-            name: mark
-            for axes in grid
-            for mark, name in zip(*axes.get_legend_handles_labels(), strict=True)
-            if name
+            name: mark for axes in grid for mark, name in zip(*axes.get_legend_handles_labels(), strict=True) if name
         }
         if len(legend) > 1:
             per_row = max(2, min(6, int(figure.get_figwidth() * 11 / (8 + max(map(len, legend))))))

@@ -10,9 +10,7 @@ def number(value: float | None, digits: int = 1, factor: float = 1.0, sign: bool
     return f"{round(value * factor, digits) + 0.0:{'+' if sign else ''},.{digits}f}"
 
 
-def interval(
-    value: float, low: float, high: float, digits: int = 1, factor: float = 1.0, sign: bool = False
-) -> str:
+def interval(value: float, low: float, high: float, digits: int = 1, factor: float = 1.0, sign: bool = False) -> str:
     if math.isnan(value):
         return "n/a"
     value_text, low_text, high_text = (number(part, digits, factor, sign) for part in (value, low, high))

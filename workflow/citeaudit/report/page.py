@@ -20,9 +20,7 @@ class Section:
     exhibits: list[Table | Chart] = field(default_factory=list)
 
 
-def write_page(
-    folder: Path, title: str, basis: list[str], findings: list[Section], sections: list[Section]
-) -> None:
+def write_page(folder: Path, title: str, basis: list[str], findings: list[Section], sections: list[Section]) -> None:
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     def image(chart: Chart) -> str:
@@ -35,9 +33,7 @@ def write_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.tests.update(
-        chart=lambda item: isinstance(item, Chart), marked=lambda text: isinstance(text, Marked)
-    )
+    environment.tests.update(chart=lambda item: isinstance(item, Chart), marked=lambda text: isinstance(text, Marked))
     page = environment.get_template("page.html.j2").render(
         title=title,
         basis=basis,

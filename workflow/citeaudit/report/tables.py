@@ -74,13 +74,8 @@ def _csv_value(value: Any) -> Any:
 def as_csv(table: Table) -> str:
     text = io.StringIO()
     names = list(dict.fromkeys([*table.columns, *(name for row in table.rows for name in row)]))
-    writer = csv.writer(text)
-    writer.writerows(
-        [
-            list(map(_csv_value, line))
-            for line in [names, *([row.get(n) for n in names] for row in table.rows)]
-        ]
-    )
+    lines: list[list[Any]] = [names, *([row.get(name) for name in names] for row in table.rows)]
+    csv.writer(text).writerows(map(_csv_value, line) for line in lines)
     return text.getvalue()
 
 
@@ -102,7 +97,7 @@ def _latex(text: str) -> str:
 
 
 def _in_latex_fonts(character: str) -> bool:
-    base, *accents = unicodedata.normalize("NFD", character)
+    base, *accents = list(unicodedata.normalize("NFD", character))
     return character in "ıßøØæÆ–—" or (character < "\u0180" and base.isascii() and set(accents) <= _ACCENTS)
 
 
@@ -111,9 +106,7 @@ def as_latex(table: Table) -> str:
     names, rows = table.grid()
     widths = [max(len(row[column]) for row in [names, *rows]) for column in range(len(names))]
     wide = sum(width > _NARROW_COLUMN for width in widths)
-    layout = "".join(
-        rf"p{{{0.5 / wide:.2f}\linewidth}}" if width > _NARROW_COLUMN else "l" for width in widths
-    )
+    layout = "".join(rf"p{{{0.5 / wide:.2f}\linewidth}}" if width > _NARROW_COLUMN else "l" for width in widths)
     head, *body = (" & ".join(map(_latex, row)) + r" \\" for row in [names, *rows])
     size = r"\small" if sum(widths) < 60 else r"\scriptsize"
     lines = [

@@ -13,19 +13,11 @@ from citeaudit.search import mcts
 from citeaudit.search.agent import ThinkCiteAgent
 from citeaudit.search.baselines import copy_passage, single_pass
 from citeaudit.search.problems import Problem
-from citeaudit.search.rewards import (
-    AttributionProgress,
-    GenerationProgress,
-    Paths,
-    charge_judging,
-    supports_of,
-)
+from citeaudit.search.rewards import AttributionProgress, GenerationProgress, Paths, charge_judging, supports_of
 from citeaudit.search.routines import run_together
 
 
-def answer_from(
-    problem: Problem, steps: list[Step], spent: Iterable[Step], node: int | None = None
-) -> Answer:
+def answer_from(problem: Problem, steps: list[Step], spent: Iterable[Step], node: int | None = None) -> Answer:
     """The cited text of `steps`, at the cost of all the steps `spent` on finding it."""
     cited = list(dict.fromkeys(position for step in steps for position in step.cited))
     marked = [
@@ -37,9 +29,7 @@ def answer_from(
     for role, cost in (item for step in spent for item in step.costs.items()):
         costs[role] = costs.get(role, Cost()) + cost
     output = (", " if problem.task == "qampari" else ". ").join(marked) + "." if marked else ""
-    return Answer(
-        output=output, docs=[problem.passages[position] for position in cited], costs=costs, node=node
-    )
+    return Answer(output=output, docs=[problem.passages[position] for position in cited], costs=costs, node=node)
 
 
 def _record(problem: Problem, answers: list[Answer], steps: Iterable[Step]) -> SearchRecord:
@@ -56,9 +46,7 @@ def _record(problem: Problem, answers: list[Answer], steps: Iterable[Step]) -> S
 class Answerer:
     """`engine` and `judge` give a model by its name, and are asked only for those that the procedure uses."""
 
-    def __init__(
-        self, procedure: Procedure, engine: Callable[[str], Engine], judge: Callable[[str], Judge]
-    ) -> None:
+    def __init__(self, procedure: Procedure, engine: Callable[[str], Engine], judge: Callable[[str], Judge]) -> None:
         self._procedure = procedure
         self._engine = engine
         self._judge = Remembering(judge(procedure.judge)) if procedure.judge else None
@@ -67,22 +55,16 @@ class Answerer:
     @classmethod
     def with_models(cls, procedure: Procedure, runtime: Runtime) -> "Answerer":
         # One engine a name: the policy is often the tuned model of the reward too.
-        return cls(
-            procedure, cache(partial(open_engine, runtime=runtime)), partial(load_judge, runtime=runtime)
-        )
+        return cls(procedure, cache(partial(open_engine, runtime=runtime)), partial(load_judge, runtime=runtime))
 
-    def answer(
-        self, problems: list[Problem], on_round: Callable[[], object] = lambda: None
-    ) -> list[SearchRecord]:
+    def answer(self, problems: list[Problem], on_round: Callable[[], object] = lambda: None) -> list[SearchRecord]:
         if self._procedure.kind == "tree":
             return [self._tree_record(tree) for tree in self._search(problems, on_round)]
         drafts = self._drafts(problems)
         on_round()
         return [self._best_draft(problem, own) for problem, own in zip(problems, drafts, strict=True)]
 
-    def _search(
-        self, problems: list[Problem], on_round: Callable[[], object]
-    ) -> list[mcts.Tree[Problem, Step]]:
+    def _search(self, problems: list[Problem], on_round: Callable[[], object]) -> list[mcts.Tree[Problem, Step]]:
         procedure = self._procedure
         assert procedure.model and procedure.writing and procedure.tree
         parts: list[mcts.Reward[Problem, Step]] = []
@@ -92,10 +74,7 @@ class Answerer:
             parts.append(AttributionProgress(self._judge))
 
         def reward(paths: Paths) -> list[float]:
-            return [
-                sum(values)
-                for values in zip([0.0] * len(paths), *(part(paths) for part in parts), strict=True)
-            ]
+            return [sum(values) for values in zip([0.0] * len(paths), *(part(paths) for part in parts), strict=True)]
 
         return mcts.search(
             problems,

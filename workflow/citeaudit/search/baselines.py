@@ -39,8 +39,4 @@ def copy_passage(problem: Problem) -> list[Step]:
     top = problem.retrieve("", 1)
     text = " ".join(problem.passages[top[0]].text.replace("[", "(").replace("]", ")").split())
     parts = text.split(",") if problem.task == "qampari" else split_sentences(text)
-    return [
-        Step(sentence=sentence, retrieved=top, cited=top)
-        for part in parts
-        if (sentence := part.strip(".!?, "))
-    ]
+    return [Step(sentence=sentence, retrieved=top, cited=top) for part in parts if (sentence := part.strip(".!?, "))]

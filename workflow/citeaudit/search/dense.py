@@ -22,9 +22,7 @@ def _encoder(name: str, revision: str | None, device: str) -> Any:
 class DenseIndex:
     def __init__(self, texts: Sequence[str], name: str, runtime: Runtime) -> None:
         self._encoder = _encoder(name, runtime.revision(name), runtime.device)
-        self._vectors = self._encoder.encode_document(
-            list(texts), normalize_embeddings=True, show_progress_bar=False
-        )
+        self._vectors = self._encoder.encode_document(list(texts), normalize_embeddings=True, show_progress_bar=False)
 
     def rank(self, query: str) -> list[int]:
         vector = self._encoder.encode_query(query, normalize_embeddings=True, show_progress_bar=False)

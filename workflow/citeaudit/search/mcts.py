@@ -106,9 +106,7 @@ def search(
                 back_up(leaf, leaf.value)
             else:
                 growing += [(tree, leaf, child) for child in range(children)]
-        moves = agent(
-            [Expansion(tree.problem, leaf.moves(), (*leaf.address(), n)) for tree, leaf, n in growing]
-        )
+        moves = agent([Expansion(tree.problem, leaf.moves(), (*leaf.address(), n)) for tree, leaf, n in growing])
         born = []
         for (tree, leaf, _), move in zip(growing, moves, strict=True):
             # An end keeps its parent's value; any other move's reward is set below.

@@ -24,7 +24,7 @@ def procedure_for(method: Method, search: Search, model: str, seed: int, dtype: 
         "rerank": one_pass | {"samples": search.rerank_samples, "judge": search.judge},
         "closed-book": {"kind": "closed-book"},
     }
-    return Procedure(**{"kind": "tree"} | common | arguments[method])
+    return Procedure.model_validate({"kind": "tree"} | common | arguments[method])
 
 
 def swept(full: Procedure, sweeps: Sweeps) -> dict[str, Procedure]:

@@ -61,16 +61,10 @@ def problems_for(job: SearchJob, task: Task, items: list[Item], runtime: Runtime
             raise InputError(f"{item.where}: `{lacking[0]}` is missing or empty")
         if (name := item.id or str(number)) in problems:
             raise InputError(f"{item.where}: the ID {name!r} is used twice")
-        retriever = (
-            pooled if retrieval.corpus == "pooled" else make_retriever(item.docs or [], retrieval, runtime)
-        )
+        retriever = pooled if retrieval.corpus == "pooled" else make_retriever(item.docs or [], retrieval, runtime)
         problems[name] = Problem(name, (item.question or "").strip(), task, retriever, item.gold)
-    ordered = sorted(
-        problems.values(), key=lambda problem: seed_from(job.procedure.seed, problem.id, "order")
-    )
+    ordered = sorted(problems.values(), key=lambda problem: seed_from(job.procedure.seed, problem.id, "order"))
     split = ordered[: job.development] if job.split == "development" else ordered[job.development :]
     if not split:
-        raise InputError(
-            f"the {job.split} split is empty: {len(items)} questions, {job.development} for development"
-        )
+        raise InputError(f"the {job.split} split is empty: {len(items)} questions, {job.development} for development")
     return split[: job.questions]

@@ -12,9 +12,7 @@ def generation_reward(
     """`printed` is here for the audit to evaluate. Summed from k = 0, it raises ZeroDivisionError."""
     written = list(accumulate(lengths, initial=0))
     if form == "printed":
-        return sum(
-            ratio / before for ratio, before in zip(log_ratios[first_k:], written[first_k:-1], strict=True)
-        )
+        return sum(ratio / before for ratio, before in zip(log_ratios[first_k:], written[first_k:-1], strict=True))
     if form == "shifted":
         return sum(ratio / after for ratio, after in zip(log_ratios, written[1:], strict=True) if after)
     if form == "telescoping":

@@ -29,13 +29,10 @@ class GenerationProgress:
             step = steps[-1]
             step.log_ratio, step.tokens = tuned.log_probability - reference.log_probability, tuned.tokens
             ratios, lengths = [s.log_ratio or 0.0 for s in steps], [s.tokens or 0 for s in steps]
-            step.generation_reward = generation_reward(
-                self.settings.form, ratios, lengths, self.settings.beta
-            )
+            step.generation_reward = generation_reward(self.settings.form, ratios, lengths, self.settings.beta)
             for call in (tuned, reference):
                 step.charge(
-                    "reward",
-                    Cost(calls=1, prompt_tokens=call.prompt_tokens + call.tokens, seconds=call.seconds),
+                    "reward", Cost(calls=1, prompt_tokens=call.prompt_tokens + call.tokens, seconds=call.seconds)
                 )
         return [steps[-1].generation_reward or 0.0 for _, steps in paths]
 
@@ -43,15 +40,11 @@ class GenerationProgress:
         """Both models read the same text, in the tuned one's chat markup. `released` omits the question."""
         asked = [] if self.settings.form == "released" else [{"role": "user", "content": problem.question}]
         before = plain_answer(steps[:-1], problem.task)
-        return Continuation(
-            self.tuned.render(asked) + before, plain_answer(steps, problem.task)[len(before) :]
-        )
+        return Continuation(self.tuned.render(asked) + before, plain_answer(steps, problem.task)[len(before) :])
 
 
 def supports_of(problem: Problem, steps: list[Step], judge: Judge) -> list[Support]:
-    cited = [
-        (step.sentence, tuple(problem.passages[n] for n in step.cited)) for step in steps if step.sentence
-    ]
+    cited = [(step.sentence, tuple(problem.passages[n] for n in step.cited)) for step in steps if step.sentence]
     return [support_of(Statement(claim_of(text, problem), docs, len(docs)), judge) for text, docs in cited]
 
 

@@ -16,9 +16,7 @@ def run_together(engine: Engine, routines: Sequence[Routine[Result]]) -> list[Re
         requests = {}
         for position, reply in replies.items():
             try:
-                requests[position] = (
-                    next(routines[position]) if reply is None else routines[position].send(reply)
-                )
+                requests[position] = next(routines[position]) if reply is None else routines[position].send(reply)
             except StopIteration as finished:
                 results[position] = finished.value
         replies = dict(zip(requests, engine.generate(list(requests.values())), strict=True))

@@ -30,9 +30,7 @@ def stored_scores(
     record: SearchRecord, answer: Answer, stored: VerdictsRecord, task: str, rules: Rules
 ) -> dict[str, float]:
     """A failed question or an empty answer scores 0 on everything, whatever ALCE's rules would do."""
-    scorer = AlceScorer(
-        Remembering(None, stored.verdicts), rules, task == "qampari", partial(_split, stored.splits)
-    )
+    scorer = AlceScorer(Remembering(None, stored.verdicts), rules, task == "qampari", partial(_split, stored.splits))
     scores = {"citation_recall": 0.0, "citation_precision": 0.0}
     scores |= scorer.score(record.question, answer.output, answer.docs, record.gold)
     return dict.fromkeys(scores, 0.0) if record.error or not answer.output.strip() else scores

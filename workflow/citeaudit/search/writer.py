@@ -24,9 +24,7 @@ class CallFailed(Exception):
 
 def plain_answer(steps: list[Step], task: str) -> str:
     """The answer so far, without citations."""
-    return (", " if task == "qampari" else " ").join(
-        filter(None, (plain_sentence(step, task) for step in steps))
-    )
+    return (", " if task == "qampari" else " ").join(filter(None, (plain_sentence(step, task) for step in steps)))
 
 
 def plain_sentence(step: Step, task: str) -> str:
@@ -41,9 +39,7 @@ def claim_of(sentence: str, problem: Problem) -> str:
 class Writer:
     """Fills in one step, and charges it for each call. `address` names the step, for its seeds."""
 
-    def __init__(
-        self, problem: Problem, earlier: list[Step], address: object, writing: Writing, seed: int
-    ) -> None:
+    def __init__(self, problem: Problem, earlier: list[Step], address: object, writing: Writing, seed: int) -> None:
         self.step = Step()
         self.problem = problem
         self.prompts = writing.prompts
@@ -64,8 +60,7 @@ class Writer:
     ) -> Routine[str]:
         shown = (self.problem.passages[position] for position in self.step.retrieved)
         passages = "\n".join(
-            fill(self.prompts.passage, number=str(n), title=p.title, text=p.text)
-            for n, p in enumerate(shown, 1)
+            fill(self.prompts.passage, number=str(n), title=p.title, text=p.text) for n, p in enumerate(shown, 1)
         )
         values = {"question": self.problem.question, "answer": self._answer, "passages": passages} | values
         messages = [
@@ -84,26 +79,21 @@ class Writer:
             choices=choices,
         )
         cost = Cost(
-            calls=1,
-            prompt_tokens=reply.prompt_tokens,
-            output_tokens=len(reply.token_ids),
-            seconds=reply.seconds,
+            calls=1, prompt_tokens=reply.prompt_tokens, output_tokens=len(reply.token_ids), seconds=reply.seconds
         )
         self.step.charge("policy", cost)
         if reply.error:
             raise CallFailed(reply.error)
         return reply.text.strip()
 
-    def agrees(self, call: str, prompt: Prompt, temperature: float, **values: str) -> Routine[bool]:
+    def agrees(self, call: str, prompt: Prompt, temperature: float, query: str = "") -> Routine[bool]:
         return (
-            yield from self.ask(call, prompt, temperature=temperature, choices=(" Yes", " No"), **values)
+            yield from self.ask(call, prompt, temperature=temperature, choices=(" Yes", " No"), query=query)
         ) == "Yes"
 
     def decide_to_end(self) -> Routine[bool]:
         if self._answer:
-            self.step.end = yield from self.agrees(
-                "decide", self.prompts.decide, self._writing.sentence_temperature
-            )
+            self.step.end = yield from self.agrees("decide", self.prompts.decide, self._writing.sentence_temperature)
         return self.step.end
 
     def write(self, prompt: Prompt) -> Routine[None]:

@@ -7,14 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from citeaudit.stats.intervals import (
-    Estimate,
-    all_agree,
-    bootstrap_name,
-    percentiles,
-    resampled,
-    unusual_count,
-)
+from citeaudit.stats.intervals import Estimate, all_agree, bootstrap_name, percentiles, resampled, unusual_count
 from citeaudit.stats.samples import Values
 
 
@@ -31,9 +24,7 @@ def kappa(labels: Values, verdicts: Values, axis: int = -1) -> Values:
 
 
 def spearman(first: Values, second: Values, axis: int = -1) -> Values:
-    return stats.pearsonr(
-        stats.rankdata(first, axis=axis), stats.rankdata(second, axis=axis), axis=axis
-    ).statistic
+    return stats.pearsonr(stats.rankdata(first, axis=axis), stats.rankdata(second, axis=axis), axis=axis).statistic
 
 
 def agreement(statistic: Callable[..., Any], first: Sequence[float], second: Sequence[float]) -> Estimate:

@@ -88,8 +88,6 @@ def estimate(sample: Sample) -> Estimate:
         # No question differed from the rest, but this share of them still might.
         share = clopper_pearson(0, int(counted.sum()))[1]
         above = scale.high - value if scale.bounded else max(scale.span, abs(value))
-        return Estimate(
-            value, value - share * (value - scale.low), value + share * above, n, "bound: all agree"
-        )
+        return Estimate(value, value - share * (value - scale.low), value + share * above, n, "bound: all agree")
     events = unusual_count(sample.numerators[counted] / sample.denominators[counted])
     return Estimate(value, *percentiles(values), n, bootstrap_name(events))

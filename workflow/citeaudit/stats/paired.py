@@ -54,17 +54,13 @@ def _gap(a_top: Values, a_bottom: Values, b_top: Values, b_bottom: Values, axis:
 
 def _permutation_p(a: Sample, b: Sample) -> float:
     n = len(a.ids)
-    tops, bottoms = (
-        np.concatenate([a.numerators, b.numerators]),
-        np.concatenate([a.denominators, b.denominators]),
-    )
+    tops, bottoms = (np.concatenate([a.numerators, b.numerators]), np.concatenate([a.denominators, b.denominators]))
 
     # Positions are what is swapped, so that a numerator stays with its denominator.
     def gap(left: Values, right: Values, axis: int) -> Values:
         first, second = left.astype(int), right.astype(int)
         return np.nan_to_num(
-            np.abs(_gap(tops[first], bottoms[first], tops[second], bottoms[second], axis)).round(12),
-            nan=np.inf,
+            np.abs(_gap(tops[first], bottoms[first], tops[second], bottoms[second], axis)).round(12), nan=np.inf
         )
 
     with warnings.catch_warnings(action="ignore"):

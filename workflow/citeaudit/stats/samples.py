@@ -59,9 +59,7 @@ def collect(runs: Sequence[Mapping[str, Scores]], metrics: Mapping[str, Scale]) 
     for metric, scale in metrics.items():
         if ids := tuple(name for name, scores in runs[0].items() if metric in scores):
             values = [[run[name][metric] for name in ids] for run in runs]
-            pairs = np.array(
-                [[v if isinstance(v, tuple) else (v, 1) for v in run] for run in values], dtype=float
-            )
+            pairs = np.array([[v if isinstance(v, tuple) else (v, 1) for v in run] for run in values], dtype=float)
             numerators, denominators = pairs.mean(axis=0).T
             samples[metric] = Sample(ids, numerators, denominators, scale)
     return samples

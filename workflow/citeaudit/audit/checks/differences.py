@@ -2,7 +2,7 @@
 
 import math
 from itertools import combinations, pairwise
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field
 from scipy import stats
@@ -13,14 +13,13 @@ from citeaudit.audit.ledger import Ledger
 from citeaudit.errors import InputError
 from citeaudit.report.charts import Chart, Panel, Point
 from citeaudit.report.numbers import interval, p_value, span
-from citeaudit.report.tables import Table
+from citeaudit.report.tables import Row, Table
 from citeaudit.stats.families import holm, unpaired_sample_size
 from citeaudit.stats.intervals import ALPHA
 from citeaudit.stats.paired import mcnemar
 from citeaudit.text import count, listed
 
 MAX_PAIRS = 500
-Row = dict[str, Any]
 
 
 def _newcombe(a: Implied, b: Implied) -> tuple[float, float]:
@@ -77,9 +76,7 @@ class Difference(Check):
         # A pair passes only if it does so however the items are paired.
         certain = [test for test in tests if all(test[f"{kind}_holm"] < ALPHA for kind in kinds)]
         wanted = [
-            t
-            for t in certain
-            if self.expect == "different" or (t["difference"] > 0) == (self.expect == "higher")
+            t for t in certain if self.expect == "different" or (t["difference"] > 0) == (self.expect == "higher")
         ]
         against = len(certain) - len(wanted)
         verdict: Verdict = "inconclusive"
@@ -87,9 +84,7 @@ class Difference(Check):
             verdict = "supported"
         elif against >= (1 if self.needs == "all" else len(tests)):
             verdict = "contradicted"
-        reason = (
-            self._across_columns(tests) if self.between == "columns" else self._across_rows(tests, counts)
-        )
+        reason = self._across_columns(tests) if self.between == "columns" else self._across_rows(tests, counts)
         if against:
             reason += f" {count(against, 'significant pair')} went the other way."
         return Finding(verdict, reason, counts.assumption, self._exhibits(name, tests, counts))
@@ -112,16 +107,15 @@ class Difference(Check):
     def _across_columns(self, tests: list[Row]) -> str:
         def passing(kind: str) -> str:
             passed = sorted((t for t in tests if t[f"{kind}_holm"] < ALPHA), key=lambda test: test[kind])
-            best = (
-                f" ({_named(passed[0])}, {p_value(passed[0][f'{kind}_holm'])} after Holm)" if passed else ""
-            )
+            best = f" ({_named(passed[0])}, {p_value(passed[0][f'{kind}_holm'])} after Holm)" if passed else ""
             return f"{len(passed) or 'none'} would pass{best}"
 
         best = min(tests, key=lambda test: test["p"])
         return (
             f"Of {count(len(tests), 'pair')}, the smallest p by Fisher's exact test is {p_value(best['p'])} "
-            f"({_named(best)}), {p_value(best['p_holm'])} after Holm. The pairing is not published: under the least "
-            f"favourable one {passing('p_least_favourable')}, and under the most favourable {passing('p_most_favourable')}."
+            f"({_named(best)}), {p_value(best['p_holm'])} after Holm. The pairing is not published: under the "
+            f"least favourable one {passing('p_least_favourable')}, and under the most favourable "
+            f"{passing('p_most_favourable')}."
         )
 
     def _across_rows(self, tests: list[Row], counts: Counts) -> str:
@@ -129,16 +123,13 @@ class Difference(Check):
         found = listed([f"{p_value(test['p'])} ({test['within']})" for test in tests])
         passed = [f"{test['within']} ({p_value(test['p_holm'])})" for test in tests if test["p_holm"] < ALPHA]
         who = "all" if len(passed) == len(tests) else f"only {listed(passed)}" if passed else "none"
-        reason = (
-            f"From {rows[0]} to {rows[-1]}, Fisher's exact test gives p = {found}; {who} passed after Holm."
-        )
+        reason = f"From {rows[0]} to {rows[-1]}, Fisher's exact test gives p = {found}; {who} passed after Holm."
         sign = {"higher": 1, "lower": -1, "different": 0}[self.expect]
         notes = [
             f"under {test['within']} the rate {'rises' if sign < 0 else 'falls'} from {earlier} to {later}"
             for test in tests
             for earlier, later in pairwise(rows)
-            if len(rows) > 2
-            and sign * (table.cell(later, test["within"]) - table.cell(earlier, test["within"])) < 0
+            if len(rows) > 2 and sign * (table.cell(later, test["within"]) - table.cell(earlier, test["within"])) < 0
         ]
         if tests[0]["n_a"] != tests[0]["n_b"]:
             notes.append(
@@ -164,22 +155,12 @@ class Difference(Check):
             f"Differences in {entry.about} in {entry.where}, from implied counts over {counts.denominator}, with 95% "
             "Newcombe intervals, unpaired and not corrected for their number."
         )
-        pairings = (
-            " The last two columns are exact McNemar tests after Holm." if self.between == "columns" else ""
-        )
+        pairings = " The last two columns are exact McNemar tests after Holm." if self.between == "columns" else ""
         points = [
-            Point(
-                f"{t['b']} - {t['a']}",
-                f"{t['within']} (n = {t['n_b']:,})",
-                t["difference"],
-                t["low"],
-                t["high"],
-            )
+            Point(f"{t['b']} - {t['a']}", f"{t['within']} (n = {t['n_b']:,})", t["difference"], t["low"], t["high"])
             for t in tests
         ]
-        chart = Chart(
-            name, about, "forest", f"difference in {entry.about} (points)", [Panel("", points)], factor=100
-        )
+        chart = Chart(name, about, "forest", f"difference in {entry.about} (points)", [Panel("", points)], factor=100)
         table = Table(name, f"{about} p is Fisher's exact test.{pairings}", tests, shown)
         return [table, chart] if self.between == "columns" else [table]
 
@@ -195,9 +176,7 @@ class SampleSize(Check):
         needed, had = unpaired_sample_size(float(first) / 100, float(second) / 100), counts.size(self.row)
         assumed = "Unpaired, two-sided at 5%, by the normal approximation. A paired design could need fewer."
         if math.isinf(needed):
-            return Finding(
-                "inconclusive", f"Both rates are {first}%, so no sample would tell them apart.", assumed
-            )
+            return Finding("inconclusive", f"Both rates are {first}%, so no sample would tell them apart.", assumed)
         reason = (
             f"Telling {first}% from {second}% with 80% power takes about {float(f'{needed:.3g}'):,.0f} "
             f"{counts.denominator} an arm, unpaired; {self.row} has {had:,}."
@@ -216,12 +195,9 @@ class MeanGap(Check):
 
     def run(self, ledger: Ledger, name: str) -> Finding:
         table, spread = ledger.table(self.table), ledger.table(self.deviations)
-        gaps = [
-            table.sign * float(table.cell(self.winner, c) - table.cell(r, c)) for r, c in self.against.items()
-        ]
+        gaps = [table.sign * float(table.cell(self.winner, c) - table.cell(r, c)) for r, c in self.against.items()]
         names = [
-            f"{gap:.1f} over {row} in {column}"
-            for gap, (row, column) in zip(gaps, self.against.items(), strict=True)
+            f"{gap:.1f} over {row} in {column}" for gap, (row, column) in zip(gaps, self.against.items(), strict=True)
         ]
         deviations = [spread.seen(row, column) for row, column in self.against.items()]
         questions = self.noise.questions
@@ -236,19 +212,16 @@ class MeanGap(Check):
                 f"{questions:,} questions the standard error would be {span([f'{e:.1f}' for e in errors])} points, "
                 f"so {listed(sizes)} (noise reaches about 2)."
             )
-            assumed = f"The scale takes an SD of {span([f'{d:g}' for d in sorted(self.noise.deviations)])} points for paired differences, which is not the paper's."
+            assumed = (
+                f"The scale takes an SD of {span([f'{d:g}' for d in sorted(self.noise.deviations)])} points for "
+                "paired differences, which is not the paper's."
+            )
             return Finding("untestable", reason, assumed)
-        scores = [
-            gap * math.sqrt(questions) / abs(float(sd or 1)) for gap, sd in zip(gaps, deviations, strict=True)
-        ]
+        scores = [gap * math.sqrt(questions) / abs(float(sd or 1)) for gap, sd in zip(gaps, deviations, strict=True)]
         adjusted = holm([2 * float(stats.norm.sf(abs(score))) for score in scores])
         passed = [gap for gap, p in zip(gaps, adjusted, strict=True) if p < ALPHA]
         verdict: Verdict = (
-            "contradicted"
-            if min(passed, default=0) < 0
-            else "supported"
-            if passed == gaps
-            else "inconclusive"
+            "contradicted" if min(passed, default=0) < 0 else "supported" if passed == gaps else "inconclusive"
         )
         found = listed([f"{p_value(p)} for {text}" for p, text in zip(adjusted, names, strict=True)])
         return Finding(verdict, f"After Holm, p is {found}.", f"A paired z-test on {questions:,} questions.")

@@ -31,9 +31,7 @@ class Extrapolation(Check):
         for row, rivals in self.against.items():
             best = max((rates.cell(row, rival) for rival in rivals), key=lambda rate: rates.sign * rate)
             per_query = float(rates.sign * (best - rates.cell(row, self.of)) * self.queries / 100)
-            rows.append(
-                {"row": row, "printed": float(printed.cell(row, printed.columns[0])), "per_query": per_query}
-            )
+            rows.append({"row": row, "printed": float(printed.cell(row, printed.columns[0])), "per_query": per_query})
             if self.samples:
                 counts = Counts(ledger, self.rates)
                 rows[-1]["scaled"] = per_query * counts.size(row) / counts.size(row, self.samples)
@@ -70,20 +68,17 @@ class Extrapolation(Check):
             "supported" if len(best) == len(rows) else "contradicted" if self.same_quantity else "untestable"
         )
         if verdict == "untestable":
-            reason += f" The claim counts {printed.about}, and that table holds {rates.about}, so it is not derivable from the tables."
+            reason += (
+                f" The claim counts {printed.about}, and that table holds {rates.about}, so it is not derivable from "
+                "the tables."
+            )
         labels = {"printed": "printed", **readings}
         caption = (
             f"{printed.about[0].upper()}{printed.about[1:]} per {self.queries:,} queries ({printed.where}), beside the "
             f"same gaps recomputed from the {rates.about} of {rates.where}."
-            + (
-                ""
-                if self.same_quantity
-                else " These are different quantities, so a mismatch does not show an error."
-            )
+            + ("" if self.same_quantity else " These are different quantities, so a mismatch does not show an error.")
         )
-        shown = [
-            {"": row["row"]} | {label: number(row[key], 0) for key, label in labels.items()} for row in rows
-        ]
+        shown = [{"": row["row"]} | {label: number(row[key], 0) for key, label in labels.items()} for row in rows]
         points = [Point(label, row["row"], row[key]) for key, label in labels.items() for row in rows]
         return Finding(
             verdict,

@@ -23,14 +23,10 @@ class Denominators(Check):
     def run(self, ledger: Ledger, name: str) -> Finding:
         counts = Counts(ledger, self.table)
         cells, table = len(counts.cells), counts.table
-        found = listed(
-            [f"{fits} of {cells} cells over {candidate}" for candidate, fits in counts.fits.items()]
-        )
+        found = listed([f"{fits} of {cells} cells over {candidate}" for candidate, fits in counts.fits.items()])
         reason = f"A whole count rounds to the printed rate in {found}."
         # Where counts lie closer together than the printed digits, every rate fits and the check sees nothing.
-        telling = any(
-            counts.size(r) < 100 * 10 ** -int(table.cell(r, c).as_tuple().exponent) for r, c in counts.cells
-        )
+        telling = any(counts.size(r) < 100 * 10 ** -int(table.cell(r, c).as_tuple().exponent) for r, c in counts.cells)
         verdict: Verdict = "inconclusive"
         if not telling:
             reason += " At this size and precision any rate would fit, so the check has no power."
@@ -38,9 +34,7 @@ class Denominators(Check):
             verdict = "supported"
         elif len(counts.fits) == 1:
             verdict = "contradicted"
-        return Finding(
-            verdict, reason, "Each rate is one count over one denominator, rounded to its printed digits."
-        )
+        return Finding(verdict, reason, "Each rate is one count over one denominator, rounded to its printed digits.")
 
 
 class ImpliedCounts(Check):
@@ -54,10 +48,7 @@ class ImpliedCounts(Check):
     def run(self, ledger: Ledger, name: str) -> Finding:
         counts = Counts(ledger, self.table)
         columns = counts.table.columns
-        found = {
-            row: sorted(counts.at(row, c).count for c in columns)
-            for row in [self.start, self.end, *self.beside]
-        }
+        found = {row: sorted(counts.at(row, c).count for c in columns) for row in [self.start, self.end, *self.beside]}
         spans = {row: span(list(map(str, values))) for row, values in found.items()}
         holds = found[self.start][0] >= self.at_least and found[self.end][-1] <= self.at_most
         reason = f"The implied counts go from {spans[self.start]} ({self.start}) to {spans[self.end]} ({self.end})."
@@ -67,7 +58,8 @@ class ImpliedCounts(Check):
         ]
         if (before := counts.size(self.start)) != (after := counts.size(self.end)):
             notes.append(
-                f"the later sample is {after / before:.0%} of the earlier ({after:,} against {before:,} {counts.denominator})"
+                f"the later sample is {after / before:.0%} of the earlier ({after:,} against {before:,} "
+                f"{counts.denominator})"
             )
         reason += f" Note that {', and '.join(notes)}." if notes else ""
         return Finding("supported" if holds else "contradicted", reason, counts.assumption)
@@ -97,20 +89,14 @@ class SameRow(Check):
         equal = []
         for pair in self.rows:
             ours, theirs = ledger.table(pair.table), ledger.table(pair.other_table)
-            cells = [
-                (ours.seen(pair.row, column), theirs.seen(pair.other_row, column)) for column in ours.columns
-            ]
+            cells = [(ours.seen(pair.row, column), theirs.seen(pair.other_row, column)) for column in ours.columns]
             equal += [first == second for first, second in cells if first is not None and second is not None]
         copied = len(equal) >= _TELLING_CELLS and all(equal)
         share = f"All {len(equal)}" if copied else f"{sum(equal)} of the {len(equal)}"
         reason = f"{share} cells seen of {self.rows[0].row} equal {self.other}."
         verdict: Verdict = "contradicted" if copied else "inconclusive" if equal else "untestable"
-        assumed = (
-            f"{count(_TELLING_CELLS, 'cell')} or more that are equal to the last digit come from one run."
-        )
-        return Finding(
-            verdict, reason + (self._fair_gains(ledger, self.gains) if self.gains else ""), assumed
-        )
+        assumed = f"{count(_TELLING_CELLS, 'cell')} or more that are equal to the last digit come from one run."
+        return Finding(verdict, reason + (self._fair_gains(ledger, self.gains) if self.gains else ""), assumed)
 
     def _fair_gains(self, ledger: Ledger, gains: _Gains) -> str:
         table = ledger.table(self.rows[0].table)
@@ -142,9 +128,7 @@ class Formula(Check):
 
     def run(self, ledger: Ledger, name: str) -> Finding:
         on = f"On an answer of {count(len(self.lengths), 'sentence')}, the {self.form} form"
-        assumed = (
-            f"The formula is as the ledger's source gives it, with the sum starting at k = {self.first_k}."
-        )
+        assumed = f"The formula is as the ledger's source gives it, with the sum starting at k = {self.first_k}."
         try:
             value = generation_reward(self.form, self.log_ratios, self.lengths, first_k=self.first_k)
         except ZeroDivisionError:

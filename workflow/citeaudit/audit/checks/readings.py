@@ -16,9 +16,7 @@ _AS_PRINTED = "The cells are compared as printed; this says nothing about noise.
 _Z = 1.96
 
 
-def _lines(
-    table: PrintedTable, system: str, rows: list[str] | None = None, columns: list[str] | None = None
-) -> Lines:
+def _lines(table: PrintedTable, system: str, rows: list[str] | None = None, columns: list[str] | None = None) -> Lines:
     """The contests that `system` is in: each row where it is a column, each column where it is a row."""
     rows, columns = table.pick_rows(rows), table.pick_columns(columns)
     if known(system, [*rows, *columns], "row or column named") in columns:
@@ -46,10 +44,7 @@ class Ranking(Check):
         lines, sign, best = _lines(table, self.winner, self.rows, self.columns), table.sign, table.entry.best
         leads, parts = [], []
         for line, cells in lines.items():
-            ours, others = (
-                cells[self.winner],
-                {key: cell for key, cell in cells.items() if key != self.winner},
-            )
+            ours, others = (cells[self.winner], {key: cell for key, cell in cells.items() if key != self.winner})
             rival = max(others, key=lambda key: sign * cells[key])
             leads.append(sign * (ours - others[rival]))
             if leads[-1] > 0:
@@ -59,9 +54,7 @@ class Ranking(Check):
             else:
                 last = all(sign * (ours - cell) < 0 for cell in others.values())
                 place = f"is {'lowest' if sign > 0 else 'highest'}" if last else "is not"
-                parts.append(
-                    f"{line}: {rival} is {best} ({others[rival]}), and {self.winner} {place} ({ours})"
-                )
+                parts.append(f"{line}: {rival} is {best} ({others[rival]}), and {self.winner} {place} ({ours})")
         reason = f"As a ranking of the printed cells, {'; '.join(parts)}."
         return Finding(_verdict_from(leads), reason, _AS_PRINTED, self._gaps(name, table, lines))
 
@@ -89,9 +82,7 @@ class Ranking(Check):
                         "noise_points": _Z * errors[-1],
                     }
                 )
-            panels.append(
-                Panel(line, [Point("", s, float(gap)) for s, gap in gaps.items() if s != self.winner], bands)
-            )
+            panels.append(Panel(line, [Point("", s, float(gap)) for s, gap in gaps.items() if s != self.winner], bands))
         caption = (
             f"{table.entry.where} (seen {table.entry.seen}): each row's gap from {self.winner}. Noise alone would "
             f"stay within {span([f'{_Z * e:.1f}' for e in errors])} points 95% of the time at {self.noise.questions:,} "
@@ -136,11 +127,11 @@ class Threshold(Check):
         if seen and (len(seen) == len(cells) or min(seen) <= self.above):
             verdict: Verdict = "supported" if min(seen) > self.above else "contradicted"
             return Finding(
-                verdict,
-                f"The lowest printed cell is {min(seen)}, against a bar of {self.above:g}.",
-                _AS_PRINTED,
+                verdict, f"The lowest printed cell is {min(seen)}, against a bar of {self.above:g}.", _AS_PRINTED
             )
-        reason = f"Not derivable from the tables: {self.lacking} ({len(seen)} of the {len(cells)} cells needed are known)."
+        reason = (
+            f"Not derivable from the tables: {self.lacking} ({len(seen)} of the {len(cells)} cells needed are known)."
+        )
         return Finding("untestable", reason, f"The claim would need {table.entry.about}.")
 
 
@@ -162,7 +153,5 @@ class Control(Check):
             for key, cell in line.items()
             if key != self.control
         ]
-        reason = (
-            f"{sum(lead > 0 for lead in leads)} of {len(leads)} printed cells are better than {self.control}."
-        )
+        reason = f"{sum(lead > 0 for lead in leads)} of {len(leads)} printed cells are better than {self.control}."
         return Finding(_verdict_from(leads), reason, _AS_PRINTED)
