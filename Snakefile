@@ -1,4 +1,5 @@
-"""citeaudit's one DAG. `dvc repro` runs these same rules."""
+# citeaudit's one DAG. `dvc repro` runs these same rules.
+
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/fetch.smk"

@@ -43,8 +43,8 @@ def test_yes_no_methods_match_statsmodels(only_a, only_b, same):
 
 
 def test_bonett_price_matches_the_published_example():
-    # Fagerland, Lydersen and Laake (2014): 1 and 7 discordant pairs of 21.
-    assert bonett_price(7, 1, 21) == pytest.approx((-0.508, -0.013), abs=1e-3)
+    # From the manual of R's statpsych, for ci.prop.ps: 4 and 26 discordant pairs of 48.
+    assert bonett_price(4, 26, 48) == pytest.approx((0.2548067, 0.6251933))
 
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=8))

@@ -45,9 +45,10 @@ def reply_form(
 
 
 def system_prompt_for(form: ReplyForm) -> str:
+    tagged = " and written as (doc_id)ID(/doc_id)" if form.tagged else ""
+    schema = f" Follow this schema: {json.dumps(form.json_schema, ensure_ascii=False)}" if form.json_schema else ""
     return (
         "Answer the query from the documents in the context. Each document starts with its ID. Reply with one JSON "
-        f'object and nothing else. Put a short answer in "{form.answer_field}", and in "{form.ids_field}" the ID of each '
-        f"document that the answer comes from, copied exactly{' and written as (doc_id)ID(/doc_id)' if form.tagged else ''}."
-        + (f" Follow this schema: {json.dumps(form.json_schema, ensure_ascii=False)}" if form.json_schema else "")
+        f'object and nothing else. Put a short answer in "{form.answer_field}", and in "{form.ids_field}" the ID of '
+        f"each document that the answer comes from, copied exactly{tagged}.{schema}"
     )
