@@ -20,6 +20,8 @@ app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options"
 
 
 def main() -> None:
+    # A terminal that cannot show a letter is no reason to lose the result.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(prog_name="citeaudit")
     except (InputError, PermissionError) as error:

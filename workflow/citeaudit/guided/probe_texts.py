@@ -60,7 +60,8 @@ def _lists(schema: Schema, root: Schema, depth: int) -> Iterator[list[Any]]:
     fewest, most = (
         min(schema.get(key, default), _MAX_LENGTH) for key, default in (("minItems", 0), ("maxItems", _LONG_LIST))
     )
-    size = min(max(fewest, 1), most)
+    # Near the depth limit an item could not be made whole, so the plain list goes without.
+    size = min(max(fewest, int(depth + 3 <= _MAX_DEPTH)), most)
     yield items[:size] if schema.get("uniqueItems") else items[:1] * size
     yield from (items[:1] * length for length in (0, 2, most + ("maxItems" in schema)))
     yield from ([item, *items[:1] * (size - 1)] for item in items[1:])
@@ -88,11 +89,12 @@ def _values(schema: Any, root: Schema, depth: int = 0) -> Iterator[Any]:
     depth += 2 * referred
     kind = schema.get("type", "object" if "properties" in schema else "array" if "items" in schema else "string")
     kind = kind[0] if isinstance(kind, list) else kind
-    if depth > _MAX_DEPTH:
-        yield {"object": {}, "array": []}.get(kind)
+    branches = schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf")
+    if depth > _MAX_DEPTH and (branches or kind in ("object", "array")):
+        yield None if branches else {"object": {}, "array": []}[kind]
     elif "enum" in schema or "const" in schema:
         yield from [*schema.get("enum", [schema.get("const")]), "unlisted"]
-    elif branches := schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf"):
+    elif branches:
         yield from (value for branch in branches for value in _values(branch, root, depth + 1))
     elif kind in ("object", "array"):
         yield from (_objects if kind == "object" else _lists)(schema, root, depth)
