@@ -3,7 +3,6 @@
 from citeaudit.audit.run import Audit
 from citeaudit.report.page import Section
 from citeaudit.report.tables import Marked, Row, Table
-from citeaudit.text import listed
 
 COLUMNS = ["paper", "claim", "evidence", "verdict", "reason"]
 _APART = (
@@ -12,23 +11,23 @@ _APART = (
 )
 
 
-def published_findings(audit: Audit) -> Section:
-    verbs = {
-        "supported": "bear out",
-        "contradicted": "contradict",
-        "inconclusive": "cannot settle",
-        "untestable": "do not hold what is needed to test",
+def published_findings(audit: Audit) -> list[Section]:
+    leads = {
+        "supported": "Borne out",
+        "contradicted": "Contradicted",
+        "inconclusive": "Not settled either way",
+        "untestable": "Not derivable from the tables",
     }
-    sentences = []
+    sections = []
     for paper, title in audit.titles.items():
         own = [claim for claim in audit.claims if claim.paper == paper]
-        found = {verb: [claim.claim for claim in own if claim.verdict == verdict] for verdict, verb in verbs.items()}
-        second_hand = " Its numbers are known to us at second hand." if any(c.seen != "first-hand" for c in own) else ""
-        sentences.append(
-            f"{title}: its published numbers "
-            f"{'; '.join(f'{verb} {listed(names)}' for verb, names in found.items() if names)}.{second_hand}"
-        )
-    return Section("The papers' own numbers", sentences)
+        found = {lead: [claim.says for claim in own if claim.verdict == verdict] for verdict, lead in leads.items()}
+        sentences = [f"{lead}: {' '.join(says)}" for lead, says in found.items() if says]
+        sentences.append("The claims are in our words.")
+        if any(claim.seen != "first-hand" for claim in own):
+            sentences[-1] += " We know this paper only from second-hand sources, not from its text."
+        sections.append(Section(f"By its own published numbers: {title}", sentences))
+    return sections
 
 
 def claims_table(audit: Audit, reruns: list[Row]) -> Table:

@@ -9,7 +9,7 @@ from citeaudit.analysis.recommendation import recommend
 from citeaudit.config.settings import Settings
 from citeaudit.records.plan import Cell
 from citeaudit.report.charts import Chart, Panel, Point
-from citeaudit.report.numbers import interval, percent, span
+from citeaudit.report.numbers import interval
 from citeaudit.report.tables import Row, Table
 from citeaudit.stats.paired import paired_difference
 from citeaudit.text import count, listed
@@ -35,17 +35,27 @@ def _overview(run: GuidedRuns, group: Group, estimates: Estimates, rows: list[Ro
         for arm in run.arms
     ]
     caption = f"The main metrics of each cell, in %. {INTERVAL_NOTE}"
-    sentences = []
-    for turns in dict.fromkeys([run.turns[0], run.turns[-1]]):
-        clauses = []
-        for metric, verb in (("valid", "was valid JSON of the schema"), ("success", "cited a gold ID and no other")):
-            values = {arm: group.systems[f"{arm}@{turns}"][metric].value for arm in run.arms}
-            guided = sorted(value for arm, value in values.items() if arm != "none")
-            parts = [f"{percent(values['none'])} unguided"] if "none" in values else []
-            parts += [f"{span(list(map(percent, guided)))} in the guided arms"] if guided else []
-            clauses.append(f"{verb}: {listed(parts)}")
-        sentences.append(f"With {count(turns, 'example turn')}, the reply {clauses[0]}. It {clauses[1]}.")
+    sentences = [
+        f"With {count(turns, 'example turn')}, {what} is {_range_of(estimates, run.arms, turns, metric)}."
+        for turns in dict.fromkeys([run.turns[0], run.turns[-1]])
+        for metric, what in (
+            ("valid", "the % of replies that were whole, valid JSON"),
+            ("success", "the % that cited a gold ID and no other (success)"),
+        )
+    ]
     return Part(sentences, [Table("guided_cells", caption, rows, shown, CELL_COLUMNS)])
+
+
+def _range_of(estimates: Estimates, arms: list[str], turns: int, metric: str) -> str:
+    """The unguided arm, then the lowest and the highest of the guided ones."""
+    shown = {arm: estimates.shown(f"{arm}@{turns}", metric) for arm in arms}
+    guided = sorted(set(arms) - {"none"}, key=lambda arm: (estimates.by_system[f"{arm}@{turns}"][metric].value, arm))
+    parts = [f"{shown['none']} unguided"] if "none" in shown else []
+    if guided and shown[guided[0]] == shown[guided[-1]]:
+        parts.append(f"{shown[guided[0]]} in every guided arm")
+    elif guided:
+        parts.append(f"from {shown[guided[0]]} under {guided[0]} to {shown[guided[-1]]} under {guided[-1]}")
+    return ", and ".join(parts)
 
 
 def _mishaps(run: GuidedRuns) -> Part:
@@ -63,6 +73,8 @@ def _mishaps(run: GuidedRuns) -> Part:
                 f"{arm} ended {count(len(broken), 'reply', 'replies')} that the schema does not allow, "
                 f"such as {broken[0].text[-60:]!r}."
             )
+    if truncated := sum(form == "truncated" for _, form, _ in forms):
+        sentences.append(f"{truncated:,} of {len(forms):,} replies were cut off at max_tokens, and count as not valid.")
     if failed := [record for _, form, record in forms if form == "error"]:
         sentences.append(
             f"{len(failed):,} of {len(forms):,} replies failed, and stay in the denominators. The first: "

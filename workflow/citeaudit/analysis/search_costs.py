@@ -62,9 +62,7 @@ def quality_against_tokens(run: SearchRuns, group: Group) -> Part:
     iterations = len(run.methods["think-cite"].records[0].answers)
     stages = [("think-cite", i) for i in range(iterations)] + [(name, -1) for name in _BASELINES if name in run.methods]
     wanted = (CORRECTNESS[run.task], "citation_recall", "citation_recall" + INDEPENDENT)
-    panels = {
-        metric: Panel(f"{metric}: {group.title}", []) for metric in wanted if metric in group.systems["think-cite"]
-    }
+    panels = {metric: Panel(metric, []) for metric in wanted if metric in group.systems["think-cite"]}
     rows, shown = [], []
     for method, iteration in stages:
         samples, tokens = (
@@ -83,6 +81,13 @@ def quality_against_tokens(run: SearchRuns, group: Group) -> Part:
         "Quality against generated tokens, with 95% intervals: one stored tree after each iteration, and the baselines."
     )
     chart = Chart(
-        "search_iterations", caption, "curves", "score (%)", list(panels.values()), "generated tokens a question", 100
+        "search_iterations",
+        caption,
+        "curves",
+        "score (%)",
+        list(panels.values()),
+        "generated tokens a question",
+        100,
+        group.title,
     )
     return Part([], [chart, Table("search_iterations", caption, rows, shown)])

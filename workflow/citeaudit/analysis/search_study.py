@@ -12,7 +12,7 @@ from citeaudit.records.cells import read_cell
 from citeaudit.records.plan import Cell
 from citeaudit.records.types import CalibrationRecord
 from citeaudit.report.charts import Chart, Panel, Point
-from citeaudit.report.numbers import interval, percent
+from citeaudit.report.numbers import interval
 from citeaudit.report.page import Section
 from citeaudit.report.tables import Row, Table
 from citeaudit.text import count, listed
@@ -45,8 +45,7 @@ def _overview(run: SearchRuns, group: Group, estimates: Estimates, rows: list[Ro
         factor=100,
     )
     sentences = [
-        f"{method} scores "
-        f"{listed([f'{percent(group.systems[method][m].value)} on {m}' for m in [correctness, *_CITATIONS]])}."
+        f"In %, {method} scores {listed([f'{estimates.shown(method, m)} on {m}' for m in [correctness, *_CITATIONS]])}."
         for method in ("think-cite", "vanilla", "copy-passage")
         if method in group.systems
     ]

@@ -85,7 +85,7 @@ def publish(plan: Plan, stamp: Path) -> None:
             runs[title] = group.title
     if settings.audit_papers:
         published = audit(ledger_paths())
-        findings.insert(0, claims.published_findings(published))
+        findings += claims.published_findings(published)
         reruns = [row for study in studies.values() for row in study.reruns]
         sections.insert(0, Section("The claims", [], [claims.claims_table(published, reruns)]))
         sections.append(Section("The published numbers, corrected", [], [*published.exhibits, published.table()]))

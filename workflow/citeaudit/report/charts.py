@@ -33,3 +33,4 @@ class Chart:
     panels: list[Panel]
     place_label: str = ""
     factor: float = 1.0
+    title: str = ""

@@ -88,7 +88,8 @@ def write_chart(chart: Chart, folder: Path) -> None:
         legend = {
             name: mark for axes in grid for mark, name in zip(*axes.get_legend_handles_labels(), strict=True) if name
         }
-        if len(legend) > 1:
+        figure.suptitle(chart.title)
+        if legend:
             per_row = max(2, min(6, int(figure.get_figwidth() * 11 / (8 + max(map(len, legend))))))
             figure.legend(legend.values(), legend, loc="outside lower center", ncols=per_row, frameon=False)
         for suffix, metadata in _UNDATED.items():
