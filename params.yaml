@@ -108,6 +108,7 @@ statistics:
   # A difference whose interval lies inside its margin is `equivalent`. A metric with no margin never is.
   margins:
     success: 0.05
+    valid_success: 0.05
     hallucination: 0.05
     valid: 0.05
     fabricated: 0.05
@@ -129,7 +130,7 @@ statistics:
       question: Does guidance beat no guidance?
       study: guided
       claims: [guided-is-critical]
-      metrics: [success, valid, hallucination]
+      metrics: [success, valid, valid_success, hallucination]
       pairs: &against-unguided [[none, outlines], [none, xgrammar], [none, lmfe]]
       expect: higher
       needs: any
@@ -225,6 +226,7 @@ presets:
     resources: {batch: 48, mem_mb: 6000}
     guided:
       runs: [{dataset: statutes, model: *small, questions: 30}]
+      arms: [none, outlines, xgrammar, lmfe]
       conversation: {passages: 2, max_tokens: 256}
     search:
       methods: [think-cite, vanilla, rerank]

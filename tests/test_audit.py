@@ -135,6 +135,11 @@ def test_the_sample_that_a_difference_needs_follows_the_numbers(tmp_path):
         ('"4909"', '"0"', ["denominator cannot be 0"]),
         ("winner: LMFE", "winner: LMFF", ["lmfe-lowest-0-turn", "LMFF", "Outlines"]),
         ("    check: spread", "    verdict: supported\n    check: spread", ["unknown key 'verdict'"]),
+        (
+            "control: Unguided, lacking: the paper ran no unguided condition",
+            "control: Outlinez",
+            ["Outlinez", "Outlines"],
+        ),
         ("within_percent: 5", "within_percent: five", ["times-comparable", "within_percent"]),
         ("  times-comparable:", "  extrapolation:", ["duplicate key"]),
         ("title: ", "title: " + "[" * 100 + "]" * 100 + " #", ["nested deeper"]),

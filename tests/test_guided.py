@@ -5,7 +5,7 @@ from citeaudit.config.common import Reading
 from citeaudit.config.guided import EXTRACTORS, Conversation, ReplyForm
 from citeaudit.datasets.collection import read_collection
 from citeaudit.datasets.squad import passage_from_text
-from citeaudit.datasets.types import Collection, Question
+from citeaudit.datasets.types import Collection, Passage, Question
 from citeaudit.guided.extractors import extract
 from citeaudit.guided.json_prefix import could_be_valid, read_prefix
 from citeaudit.guided.prompt import messages_for
@@ -168,3 +168,14 @@ def test_every_start_of_a_valid_reply_is_viable(response, indent, ensure_ascii, 
 )
 def test_a_start_that_cannot_be_mended_is_not_viable(text):
     assert not viable(text.encode(), SCHEMA)
+
+
+def test_mention_sees_a_bare_invented_id_and_no_number_in_prose():
+    text = json.dumps({"response": "It takes 2 days [3].", "document_ids": ["1", "d999"]})
+    assert extract("mention", text, ReplyForm(tagged=False), ["1", "2", "3"]) == ["1", "d999", "3"]
+
+
+def test_a_given_context_loses_only_copies_of_the_gold():
+    context = (Passage("copy", "the GOLD"), Passage("other", "Lead."), Passage("gold", "The gold."))
+    collection = Collection([Question("1", "?", context[2:], context=context)], list(context), own_ids=True)
+    assert prepare(collection, Conversation(system="", examples=0), 0, None).tests[0].context == context[1:]

@@ -12,14 +12,19 @@ from hypothesis import strategies as st
 class Move:
     name: str
     end: bool
+    error: str | None = None
 
 
 def grow(*scripts, iterations, children=2, depth=3, exploration=0.2):
-    """A script gives each path's reward, such as "ab" for the second child of the first. None ends it."""
+    """A script gives each path's reward, such as "ab" for the second child of the first. None ends it; a text fails."""
 
     def agent(expansions):
         names = ["".join("abc"[child] for child in one.address) for one in expansions]
-        return [Move(name, one.problem.get(name) is None) for name, one in zip(names, expansions, strict=True)]
+        found = [one.problem.get(name) for name, one in zip(names, expansions, strict=True)]
+        return [
+            Move(name, not isinstance(v, float), v if isinstance(v, str) else None)
+            for name, v in zip(names, found, strict=True)
+        ]
 
     def reward(paths):
         return [script[moves[-1].name] for script, moves in paths]
@@ -74,6 +79,11 @@ def test_the_search_escapes_a_trap_that_no_search_falls_into():
     [searched], [greedy] = grow(trap, iterations=5), grow(trap, iterations=3, children=1)
     assert (chosen(searched)[-1], searched.chosen[-1].value) == ("baa", 1.0)
     assert (chosen(greedy)[-1], greedy.chosen[-1].value) == ("aaa", 0.0)
+
+
+def test_a_failed_branch_is_the_answer_only_where_there_is_no_other():
+    assert chosen(grow({"a": "too long", "b": -0.5}, iterations=1)[0]) == ["b"]
+    assert chosen(grow({"a": "too long", "b": "too long"}, iterations=2)[0]) == ["a", "a"]
 
 
 SCRIPTS = st.dictionaries(st.text("ab", min_size=1, max_size=3), st.floats(-1, 2))

@@ -108,7 +108,7 @@ def test_a_long_prompt_warns_in_check_and_stops_run(cli):
     assert (found["questions"], found["passages"], len(found["warnings"])) == (3, 6, 1)
     assert "--skip-too-long" in cli("run", "--data", *options, code=2)
     cli("run", "--data", *options, "--skip-too-long", "--dry-run")
-    assert "- '2'" in Path("results/own-q/params.yaml").read_text()
+    assert "- '2'" in next(Path("results/own-q").glob("params-*.yaml")).read_text()
 
 
 def test_logged_replies_are_scored_by_all_three_extractors(cli):
@@ -174,3 +174,23 @@ def test_run_keeps_the_users_ids_prompt_and_schema_and_ends_with_a_choice():
         and "This is a tie" in ending
         and "worst loss" in ending
     )
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["question", "passage"], ["q", "One."], ["q", "It's two."]],
+        [["question", "passage_1", "Passage 2"], ["q", "One.", "It's two."]],
+        [["question", "gold_passages"], ["q", str(["One.", "It's two."])]],
+        [["question", "gold_passages"], ["q", json.dumps(["One.", "It's two."])]],
+    ],
+)
+def test_several_gold_passages_however_they_are_laid_out(rows):
+    [question] = read_collection(Reading(layout="own"), table(rows)).questions
+    assert [passage.text for passage in question.gold] == ["One.", "It's two."]
+
+
+def test_a_column_that_only_looks_like_ids_can_be_unmapped(cli):
+    path = table([["doc_id", "question", "context"], ["law", "a", "One."], ["law", "b", "Two."]])
+    assert "--column gold_ids=" in cli("check", path, code=2)
+    assert [row[2] for row in understood(path, columns={"gold_ids": ""})] == ["One.", "Two."]

@@ -77,3 +77,13 @@ def test_automatic_pins_move_only_when_a_cell_must_be_made(stored, monkeypatch, 
     plan().cells[0].path.unlink()
     assert plan_for_snakemake({}, read_only=False).pins["libraries"]["torch"] == "99"
     assert "torch 99 (was 2.13.0)" in capsys.readouterr().err
+
+
+def test_a_model_folder_is_pinned_by_its_content(stored):
+    Path("model").mkdir()
+    edit("params.yaml", f"model: {MODEL}", "model: model")
+    names = set()
+    for middle in (b"a", b"b"):
+        Path("model/weights").write_bytes(bytes(2**21) + middle + bytes(2**21))
+        names.add(plan().cells[0].name)
+    assert len(names) == 2

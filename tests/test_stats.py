@@ -130,3 +130,13 @@ def test_agreement_matches_scikit_learn_and_scipy():
     assert agreement(kappa, labels, scores > 0.6).value == pytest.approx(cohen_kappa_score(labels, scores > 0.6))
     assert agreement(spearman, labels, scores).value == pytest.approx(stats.spearmanr(labels, scores).statistic)
     assert np.isnan(agreement(spearman, [1, 2, 3], [1, 1, 1]).value)
+
+
+def test_one_event_gives_no_narrower_interval_and_no_smaller_need_than_none():
+    halves = [0.5] * 30
+    none, one = (sample(values) for values in (halves, [0.75, *halves[1:]]))
+    assert estimate(one).high > estimate(none).high
+    [same], [nearly] = (decide_family([paired_difference(none, other)], MARGIN) for other in (none, one))
+    assert nearly.questions_needed > same.questions_needed
+    enough = sample([0.5] * same.questions_needed)
+    assert decide_family([paired_difference(enough, enough)], MARGIN)[0].verdict == "equivalent"

@@ -177,6 +177,7 @@ tables:
 claims:
   reward-is-defined:
     says: Equation 9 defines the generation reward R_g.
+    caveat: This is the equation as one review quotes it; the authors' code computes a form that is defined.
     where: Equation 9, as one review quotes it
     seen: second-hand
     check: formula
@@ -201,7 +202,8 @@ claims:
       # For scale only: between ALCE's published ASQA systems, paired differences have an SD of 18 to 33 points.
       noise: &noise {questions: 948, deviations: [18, 33]}
   baselines-share-the-model:
-    says: The method and its vanilla baseline use one model. A reader of the gain assumes so; the paper may well disclose otherwise.
+    says: The method and its vanilla baseline use one model.
+    caveat: That is what a reader of the gain assumes, and the paper may well disclose otherwise.
     where: Table 1
     seen: second-hand
     check: same-row

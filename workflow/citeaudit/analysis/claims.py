@@ -21,7 +21,10 @@ def published_findings(audit: Audit) -> list[Section]:
     sections = []
     for paper, title in audit.titles.items():
         own = [claim for claim in audit.claims if claim.paper == paper]
-        found = {lead: [claim.says for claim in own if claim.verdict == verdict] for verdict, lead in leads.items()}
+        found = {
+            lead: [f"{claim.says} {claim.caveat}".strip() for claim in own if claim.verdict == verdict]
+            for verdict, lead in leads.items()
+        }
         sentences = [f"{lead}: {' '.join(says)}" for lead, says in found.items() if says]
         sentences.append("The claims are in our words.")
         if any(claim.seen != "first-hand" for claim in own):

@@ -49,18 +49,24 @@ def shown_difference(row: Row) -> str:
     return text + ("*" if "approximate" in row["method"] else "")
 
 
-def summary(rows: list[Row]) -> str:
+def summary(rows: list[Row], with_power: bool = True) -> str:
     """One family on one metric, in plain words."""
     first, tally = rows[0], Counter(row["verdict"] for row in rows)
     scale = METRICS[first["study"]][first["metric"]]
     unit = " points" if scale.is_rate else ""
     verdicts = listed([f"{number} {verdict}" for verdict, number in tally.most_common()])
-    text = f"On {first['metric']}, of {count(len(rows), 'comparison')}: {verdicts}."
+    if len(tally) == 1:
+        verdicts = ("the comparison is " if len(rows) == 1 else f"all {len(rows)} comparisons are ") + first["verdict"]
+    else:
+        verdicts = f"the {len(rows)} comparisons give {verdicts}"
+    text = f"On {first['metric']}, {verdicts}."
     clear = [row for row in rows if row["verdict"] in ("higher", "lower")]
     named = sorted(clear, key=lambda row: -abs(row["difference"]))[:_NAMED_AT_MOST] or (rows if len(rows) == 1 else [])
     if named:
         found = "; ".join(f"{row['b']} against {row['a']}, {shown_difference(row)}{unit}" for row in named)
         text += f" {'The largest are' if len(clear) > len(named) else 'That is'} {found}."
+    if not with_power:
+        return text
     if not first["can_pass"]:
         text += f" With {count(first['n'], 'question')}, no test can pass in a family of {len(rows)}."
     unsettled = [row for row in rows if row["detectable"] is not None]
@@ -100,8 +106,15 @@ def rerun_claims(group: Group, rows: list[Row], statistics: Statistics) -> list[
     for name, family in statistics.families.items():
         if own := deciding(rows, name):
             verdict, reason = claim_verdict(family, [row["verdict"] for row in own]), summary(own)
+            ran = {system for row in own for name in (row["a"], row["b"]) for system in (name, name.partition("@")[0])}
+            absent = sorted({system for pair in family.pairs for system in pair} - ran)
             if family.expect == "nothing":
-                reason = f"A re-run cannot decide this, but it bears on {name}. {reason}"
+                reason = f"A re-run cannot decide this claim. What bears on it is the family {name}. {reason}"
+            elif absent:
+                reason += f" Not run: {listed(absent)}."
+                # A verdict about all of the pairs needs all of them.
+                if verdict == ("supported" if family.needs == "all" else "contradicted"):
+                    verdict = "inconclusive"
             reruns += [rerun_row(group, claim, verdict, reason) for claim in family.claims]
     return reruns
 
@@ -121,12 +134,16 @@ def shown_comparisons(rows: list[Row]) -> list[dict[str, str]]:
 
 
 def describe(rows: list[Row], statistics: Statistics) -> Part:
-    asked = [(family.question, deciding(rows, name)) for name, family in statistics.families.items()]
+    sentences = []
+    for name, family in statistics.families.items():
+        if family.question and (first := deciding(rows, name)):
+            second = deciding([row for row in rows if row["metric"] != first[0]["metric"]], name)
+            sentences.append(f"{family.question} {summary(first)} {summary(second, False) if second else ''}".strip())
     caption = (
         "Paired comparisons, in points for rates, with 95% intervals (* approximate). Holm's correction is within "
         "a family and metric; the intervals are not corrected."
     )
     return Part(
-        [f"{question} {summary(own)}" for question, own in asked if question and own],
+        sentences,
         [Table("comparisons", caption, rows, shown_comparisons(rows), COLUMNS)] if rows else [],
     )

@@ -6,6 +6,7 @@ from citeaudit.analysis import comparisons, divergences, guided_costs, guided_qu
 from citeaudit.analysis.groups import ESTIMATE_COLUMNS, INTERVAL_NOTE, Estimates, Group, Part, Study
 from citeaudit.analysis.guided_runs import GuidedRuns, load_guided
 from citeaudit.analysis.recommendation import recommend
+from citeaudit.config.guided import Extractor
 from citeaudit.config.settings import Settings
 from citeaudit.records.plan import Cell
 from citeaudit.report.charts import Chart, Panel, Point
@@ -17,6 +18,7 @@ from citeaudit.text import count, listed
 CELL_COLUMNS = ["dataset", "model", "backend", "turns", *ESTIMATE_COLUMNS]
 _OVERVIEW = [
     "success",
+    "valid_success",
     "hallucination",
     "valid",
     "truncated",
@@ -58,24 +60,28 @@ def _range_of(estimates: Estimates, arms: list[str], turns: int, metric: str) ->
     return ", and ".join(parts)
 
 
-def _mishaps(run: GuidedRuns) -> Part:
+def _mishaps(run: GuidedRuns, extractor: Extractor) -> Part:
     """Replies that a reader would not expect, counted in the open."""
     forms = [
-        (name.partition("@")[0], cell.scorer.form_of(r), r)
+        (name.partition("@")[0], cell.scorer.form_of(r), cell, r)
         for name, cells in run.cells.items()
         for cell in cells
         for r in cell.records
     ]
     sentences = []
     for arm in run.arms:
-        if arm != "none" and (broken := [r for own, form, r in forms if (own, form) == (arm, "invalid")]):
+        if arm != "none" and (broken := [r for own, form, _, r in forms if (own, form) == (arm, "invalid")]):
             sentences.append(
                 f"{arm} ended {count(len(broken), 'reply', 'replies')} that the schema does not allow, "
                 f"such as {broken[0].text[-60:]!r}."
             )
-    if truncated := sum(form == "truncated" for _, form, _ in forms):
-        sentences.append(f"{truncated:,} of {len(forms):,} replies were cut off at max_tokens, and count as not valid.")
-    if failed := [record for _, form, record in forms if form == "error"]:
+    if truncated := [(cell, record) for _, form, cell, record in forms if form == "truncated"]:
+        succeeded = sum(cell.scorer.score(record, extractor)["success"] is True for cell, record in truncated)
+        sentences.append(
+            f"{len(truncated):,} of {len(forms):,} replies were cut off at max_tokens. They are not valid, but "
+            f"{succeeded:,} of them count as successes by the IDs they had written; valid_success leaves those out."
+        )
+    if failed := [record for _, form, _, record in forms if form == "error"]:
         sentences.append(
             f"{len(failed):,} of {len(forms):,} replies failed, and stay in the denominators. The first: "
             f"{failed[0].error}."
@@ -157,7 +163,7 @@ def analyse_guided(cells: list[Cell], settings: Settings) -> Study:
             guided_questions.extractors(run, extractor, compared, statistics),
             guided_questions.seeds(run, group, extractor),
             guided_costs.describe(run, group),
-            _mishaps(run),
+            _mishaps(run, extractor),
         ]
         study.estimates += rows
         study.comparisons += compared

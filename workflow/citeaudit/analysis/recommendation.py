@@ -83,6 +83,10 @@ def recommend(run: GuidedRuns, group: Group, metric: str, statistics: Statistics
             0,
             f"No arm scored above 0 on {metric}, so this choice rests on validity and time alone. Try a larger model.",
         )
+    if group.systems[best["system"]]["truncated"].value > 0.5:
+        sentences.append(
+            "Most of its replies were cut off, so a program could not read them; try a higher --max-tokens."
+        )
     if sign < 0:
         sentences.append(f"An arm that cites nothing has no {metric}, so check its success too.")
     shown = [

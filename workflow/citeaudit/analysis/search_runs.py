@@ -27,7 +27,7 @@ class Answers:
         scores: dict[str, Scores] = {}
         for record in self.records:
             answer = record.answers[iteration]
-            own = scores[record.id] = {"failed": record.error is not None, "empty": not answer.output.strip()}
+            own = scores[record.id] = {"failed": answer.error is not None, "empty": not answer.output.strip()}
             for suffix, verdicts in self.verdicts.items():
                 found = stored_scores(record, answer, verdicts[record.id], self.job.reading.layout, self.rules)
                 own |= {name + suffix: value for name, value in found.items() if not suffix or name in JUDGED}

@@ -19,6 +19,7 @@ class Scored:
     scores: dict[str, float]
     differs: bool
     over_limit: int
+    guessed_list: bool
 
 
 def _is_list(item: Item, dataset: str | None) -> bool:
@@ -45,7 +46,11 @@ def score_items(items: list[Item], judge: Judge, rules: Rules, dataset: str | No
         answer = (item.question or "", item.output or "", item.docs, item.gold)
         over_limit = sum(statement.over_limit for statement in ours.statements(*answer[:2], item.docs or []))
         scores = ours.score(*answer)
-        scored.append(Scored(item, scores, scores != other.score(*answer), over_limit))
+        scored.append(
+            Scored(
+                item, scores, scores != other.score(*answer), over_limit, ours.is_list and not (dataset or item.dataset)
+            )
+        )
     return scored
 
 

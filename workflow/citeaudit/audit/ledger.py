@@ -30,7 +30,7 @@ class OutOf(Strict):
 class TableEntry(Strict):
     where: str
     seen: Seen
-    about: str
+    about: str = Field(min_length=1)
     unit: Literal["percent", "count", "number"]
     best: Literal["lowest", "highest"] | None = None
     note: str = ""
@@ -47,6 +47,7 @@ class Claim(Call):
     says: str
     where: str
     seen: Seen = "first-hand"
+    caveat: str = ""
     also: list[Call] = Field(default_factory=list)
 
 

@@ -26,6 +26,7 @@ class Audited:
     seen: str
     assumed: str
     notes: list[str]
+    caveat: str
 
 
 @dataclass(frozen=True)
@@ -67,9 +68,22 @@ def _audit_one(ledger: Ledger) -> Audit:
         found, notes = (_finding(ledger, name, claim), [_finding(ledger, name, call).reason for call in claim.also])
         basis = ledger.tables.get(str(claim.arguments.get("table")))
         seen = "second-hand" if basis and basis.entry.seen == "second-hand" else claim.seen
-        reason = found.reason + ("" if seen == "first-hand" else " (From second-hand sources, not the paper's text.)")
+        reason = f"{found.reason} {claim.caveat}".strip() + (
+            "" if seen == "first-hand" else " (From second-hand sources, not the paper's text.)"
+        )
         claims.append(
-            Audited(ledger.paper, name, found.verdict, reason, claim.says, claim.where, seen, found.assumed, notes)
+            Audited(
+                ledger.paper,
+                name,
+                found.verdict,
+                reason,
+                claim.says,
+                claim.where,
+                seen,
+                found.assumed,
+                notes,
+                claim.caveat,
+            )
         )
         exhibits += found.exhibits
     return Audit({ledger.paper: ledger.title}, claims, exhibits)

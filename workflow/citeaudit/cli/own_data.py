@@ -11,11 +11,13 @@ from citeaudit.config.settings import Settings, load_settings, merged
 from citeaudit.datasets.collection import read_collection
 from citeaudit.engines.base import Runtime
 from citeaudit.errors import InputError
-from citeaudit.files import MAX_SETTINGS_BYTES, project_file, read_text, write_yaml
+from citeaudit.files import MAX_SETTINGS_BYTES, digest, project_file, read_text, write_yaml
 from citeaudit.guided.experiment import Experiment
 from citeaudit.guided.own_schema import reply_form, system_prompt_for
 from citeaudit.pipeline.grid import Grid
 from citeaudit.pipeline.plan import PARAMS
+
+_PLENTY_OF_QUESTIONS = 20
 
 
 def _listed(text: str | None) -> list[str] | None:
@@ -54,15 +56,17 @@ class OwnData:
         turns = _listed(options["turns"]) or list(map(str, base.guided.turns))
         if not all(text.isdecimal() for text in turns):
             raise InputError(f"--turns {options['turns']}: expected whole numbers, such as 0,1,2")
+        # Where the data can spare them, as many are held out whatever the turns, so that more turns reuse the cells.
+        spare = base.guided.conversation.examples if len(self._collection.questions) >= _PLENTY_OF_QUESTIONS else 0
         conversation = {"system": prompt, "max_tokens": options["max_tokens"], "reply": form.model_dump()}
         return {
             "runs": [{"dataset": self._name, "model": model, "questions": options["questions"], "skip": skip}],
             "arms": _listed(options.get("arms")) or base.guided.arms,
             "turns": turns,
             "extractor": base.guided.extractor if form.tagged else "mention",
-            "rank_by": options.get("rank_by") or base.guided.rank_by or "success",
+            "rank_by": options.get("rank_by") or base.guided.rank_by or "valid_success",
             "conversation": {key: value for key, value in conversation.items() if value}
-            | {"examples": max(map(int, turns))},
+            | {"examples": max(spare, *map(int, turns))},
         }
 
     def skip(self, questions: list[str]) -> None:
@@ -118,7 +122,8 @@ class OwnData:
         }
 
     def write_params(self) -> Path:
-        path = Path("results", self._name, PARAMS)
+        # Named by its content, since the jobs of an earlier run may still be reading theirs.
+        path = Path("results", self._name, f"params-{digest(self._settings.model_dump_json())[:12]}.yaml")
         values: dict[str, Any] = self._settings.model_dump(mode="json") | {"presets": {self._name: {}}}
-        write_yaml(path, values, "Written by `citeaudit run --data`, and written anew by each such run.")
+        write_yaml(path, values, "Written by `citeaudit run --data`.")
         return path

@@ -65,7 +65,9 @@ def run(
     turns: Turns = None,
     questions: Questions = None,
     max_tokens: MaxTokens = None,
-    rank_by: Annotated[str | None, typer.Option(help="The metric that picks the arm; by default success.")] = None,
+    rank_by: Annotated[
+        str | None, typer.Option(help="The metric that picks the arm; by default valid_success.")
+    ] = None,
     skip_too_long: Annotated[
         bool, typer.Option("--skip-too-long", help="Leave out questions that do not fit the model.")
     ] = False,

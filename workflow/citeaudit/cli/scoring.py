@@ -1,5 +1,6 @@
 """What `score` and `compare` print."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -131,6 +132,12 @@ def show_answers(scoring: Scoring, path: Path, as_json: bool) -> None:
     _show_metrics(
         {str(n): dict(one.scores) for n, one in enumerate(scored)}, METRICS, labels, extra if as_json else None
     )
+    if guessed := sum(one.guessed_list for one in scored):
+        note = (
+            f"Read as QAMPARI's lists, for their `answers` field: {count(guessed, 'answer')}. For prose, add "
+            "--dataset asqa."
+        )
+        print(note, file=sys.stderr)
     if as_json:
         return
     say(

@@ -61,7 +61,9 @@ class Guided(Strict):
     temperature: PositiveFloat = 0.7
     extractor: Extractor = "tag"
     judge: str | None = None
-    rank_by: Literal["success", "reference_recall", "answer_f1", "hallucination", "fabricated"] | None = None
+    rank_by: (
+        Literal["valid_success", "success", "reference_recall", "answer_f1", "hallucination", "fabricated"] | None
+    ) = None
     conversation: Conversation
 
     @model_validator(mode="after")

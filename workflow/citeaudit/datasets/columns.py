@@ -44,6 +44,6 @@ def columns_for(role: Role, names: Iterable[str], mapping: Mapping[Role, str]) -
 def map_columns(names: list[str], mapping: Mapping[Role, str], where: object) -> dict[Role, list[str]]:
     found = {role: columns_for(role, names, mapping) for role in USUAL_NAMES if role != "text"}
     for role in found:
-        if role in mapping and not found[role]:
+        if mapping.get(role) and not found[role]:
             raise InputError(f"{where}: no column {mapping[role]!r} for {role}; columns found: {', '.join(names)}")
     return {role: columns for role, columns in found.items() if columns}

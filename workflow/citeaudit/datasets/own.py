@@ -1,7 +1,9 @@
 """A user's own questions: with their passages, with gold passages only, or with gold IDs and a corpus."""
 
+import ast
 import json
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -63,6 +65,8 @@ def read_own(path: Path, reading: Reading, corpus_path: Path | None, need_texts:
     elif need_texts and not {"passages", "gold_passage"} & set(columns):
         raise InputError(f"{path}: has gold IDs but no passages; give the file that holds them with --corpus")
     questions = [_question(row, columns, corpus, need_texts) for row in rows]
+    if not {"passages", "reply"} & set(columns):
+        questions = _one_a_question(questions)
     if len({question.id for question in questions} - {""}) < len(questions):
         # No column tells the questions apart, so they are numbered.
         questions = [replace(question, id=str(n)) for n, question in enumerate(questions, 1)]
@@ -70,8 +74,20 @@ def read_own(path: Path, reading: Reading, corpus_path: Path | None, need_texts:
     notes = {f"column for {role}": ", ".join(found) for role, found in columns.items()}
     if unused := [name for name in names if not any(name in found for found in columns.values())]:
         notes["columns not used"] = ", ".join(unused)
+    if len(questions) < len(rows):
+        notes["rows"] = f"{len(rows)}; those with the same question were joined"
     own_ids = "gold_ids" in columns
     return Collection(questions, list(corpus.passages.values()), own_ids, notes)
+
+
+def _one_a_question(rows: list[Question]) -> list[Question]:
+    """A question with several gold passages is often saved as a row for each."""
+    joined: dict[str, Question] = {}
+    for row in rows:
+        first = joined.setdefault(row.text, row)
+        gold = tuple(dict.fromkeys(first.gold + row.gold))
+        joined[row.text] = replace(first, gold=gold, answer=first.answer or row.answer)
+    return list(joined.values())
 
 
 def _read_corpus(path: Path, reading: Reading, corpus: _Corpus) -> None:
@@ -84,12 +100,12 @@ def _read_corpus(path: Path, reading: Reading, corpus: _Corpus) -> None:
 
 
 def _items(value: Any) -> list[Any]:
-    """A list, a list written as JSON in one cell, or a single value."""
-    if isinstance(value, str) and value.startswith("["):
-        try:
-            value = json.loads(value)
-        except (ValueError, RecursionError):
-            return [value]
+    """A list, a single value, or a list in one cell: as JSON, or as Python prints it when pandas saves a CSV."""
+    if isinstance(value, str) and value.startswith("[") and value.endswith("]"):
+        for read in (json.loads, ast.literal_eval):
+            with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+                value = read(value)
+                break
     return [item for item in (value if isinstance(value, list) else [value]) if as_text(item)]
 
 
@@ -102,10 +118,7 @@ def _gold_ids(values: list[Any], known: dict[str, Passage], expected: int | None
         elif isinstance(value, list) or _items(value) != [value] or expected == 1:
             ids += map(as_text, _items(value))
         else:
-            cell = as_text(value)
-            # Python prints a list with single quotes, and so does a data frame saved as CSV.
-            quoted = re.findall("'([^']*)'", cell) if re.fullmatch(r"\[('[^']*',? ?)+\]", cell) else None
-            ids += quoted or filter(None, map(str.strip, re.split(r"[;,|\n]", cell)))
+            ids += filter(None, map(str.strip, re.split(r"[;,|\n]", as_text(value))))
     return list(dict.fromkeys(ids))
 
 
@@ -137,7 +150,11 @@ def _question(row: Row, columns: dict[Role, list[str]], corpus: _Corpus, need_te
     elif gold_texts and not context:
         if len(ids) != len(gold_texts):
             raise InputError(f"{row.where}: {len(ids)} gold IDs ({', '.join(ids)}) for {len(gold_texts)} passages")
-        gold = [corpus.add(Passage(*pair), row.where) for pair in zip(ids, gold_texts, strict=True)]
+        try:
+            gold = [corpus.add(Passage(*pair), row.where) for pair in zip(ids, gold_texts, strict=True)]
+        except InputError as error:
+            column = columns["gold_ids"][0]
+            raise InputError(f"{error}. If {column} is not a passage's ID, add --column gold_ids=") from error
     else:
         for name in ids:
             if name not in known and (known or need_texts):

@@ -47,7 +47,9 @@ def tagged_ids(text: str, known: Iterable[str] = ()) -> list[str]:
 
 def mentioned_ids(text: str, known: Iterable[str]) -> list[str]:
     # Longest first and between word boundaries, so that doc-1 is not found inside doc-12.
-    names = [re.escape(name) for name in sorted(set(known), key=lambda name: (-len(name), name))]
+    # A bare number in prose is no citation, so such an ID counts only in square brackets.
+    ordered = sorted(set(known), key=lambda name: (-len(name), name))
+    names = [rf"(?<=\[){name}(?=\])" if name.isdecimal() else re.escape(name) for name in ordered]
     pattern = rf"(?<!\w)(?<!\w[.-])(?:{'|'.join([*names, _PAPER_SHAPE])})(?!\w|[.-]\w)"
     bare = _TAG.sub(" ", text)
     return _unique([*tagged_ids(text, known), *re.findall(pattern, _unescaped(bare))])
@@ -57,7 +59,9 @@ def extract(extractor: Extractor, text: str, form: ReplyForm, known: list[str]) 
     """`known` is every ID of the conversation."""
     if extractor == "json":
         return listed_ids(parse(text), form)
-    return (tagged_ids(text, known) if extractor == "tag" else mentioned_ids(text, known)) or None
+    if extractor == "tag":
+        return tagged_ids(text, known) or None
+    return _unique([*(listed_ids(parse(text, partial=True), form) or []), *mentioned_ids(text, known)]) or None
 
 
 def answer_text(text: str, form: ReplyForm) -> str:

@@ -11,6 +11,7 @@ from citeaudit.text import token_f1
 
 METRICS: dict[str, Scale] = {
     "success": RATE,
+    "valid_success": RATE,
     "hallucination": RATE,
     "valid": RATE,
     "invalid": RATE,
@@ -81,6 +82,7 @@ class Scorer:
         response = str(reply.get(self._form.answer_field, "")) if isinstance(reply, dict) else ""
         scores: Scores = {
             "success": gold > 0 and false == 0,
+            "valid_success": gold > 0 and false == 0 and form == "valid",
             "hallucination": false > 0,
             **{name: form == name for name in ("valid", "invalid", "truncated", "error")},
             "fabricated": not context.issuperset(extracted or []),

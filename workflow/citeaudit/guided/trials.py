@@ -56,9 +56,11 @@ class _Contexts:
         return replace(question, context=tuple(p for p in question.context if self._content[p] not in barred))
 
     def complete(self, question: Question, barred: set[str]) -> Question:
-        """Add the best BM25 matches that are neither gold nor barred, and shuffle."""
+        """Add the best BM25 matches that are neither gold nor barred. A given context only loses copies of the gold."""
         if question.context:
-            return question
+            gold = self.content(question.gold)
+            kept = tuple(p for p in question.context if p in question.gold or self._content[p] not in gold)
+            return replace(question, context=kept)
         context, groups = list(question.gold), {passage.group for passage in question.gold} - {None}
         barred = barred | self.content(question.gold)
         for passage in (self._corpus[position] for position in self._index.rank(question.text)):

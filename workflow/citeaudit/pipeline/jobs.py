@@ -25,13 +25,11 @@ from citeaudit.pipeline.pins import version_mismatches
 from citeaudit.pipeline.plan import Plan, pin_command
 from citeaudit.pipeline.progress import Progress
 from citeaudit.records.cells import CellWriter, Header, R, read_cell
-from citeaudit.records.plan import Cell
+from citeaudit.records.plan import CACHE, Cell
 from citeaudit.records.types import CalibrationRecord, CausesRecord, GuidedRecord, SearchRecord, VerdictsRecord
 from citeaudit.search.answering import Answerer
 from citeaudit.search.problems import problems_for
 from citeaudit.search.verdicts import judge_record
-
-CACHE = Path("results/cache")
 
 
 class _HasId(Protocol):

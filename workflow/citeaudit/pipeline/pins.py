@@ -6,9 +6,9 @@ from pathlib import Path
 from citeaudit.config.settings import Settings
 from citeaudit.datasets.fetch import find_source
 from citeaudit.errors import InputError
-from citeaudit.files import MEGABYTE, digest, file_digest, project_file, read_yaml, write_yaml
+from citeaudit.files import digest, file_digest, project_file, read_yaml, write_whole, write_yaml
 from citeaudit.pipeline.grid import UNPINNED
-from citeaudit.records.plan import Cell, Pins
+from citeaudit.records.plan import CACHE, Cell, Pins
 
 PINS_FILE = Path("pins.yaml")
 # Raise one when the code changes what that kind of cell would hold; tests/test_stored.py notices.
@@ -46,15 +46,18 @@ def installed(part: str, name: str) -> str:
         raise InputError(f"the package {name} is not installed; run `make setup`") from error
 
 
+def _remembered_digest(path: Path) -> str:
+    """Weights take minutes to read, so each file is read again only when its size or times change."""
+    state = path.stat()
+    note = CACHE / "digests" / digest(str(path.resolve()), state.st_size, state.st_mtime_ns, state.st_ctime_ns)
+    if not note.exists():
+        write_whole(note, file_digest(path))
+    return note.read_text()
+
+
 def _folder_digest(folder: Path) -> str:
-    """Names, sizes and each file's first and last megabyte: reading whole weights would take minutes."""
-    marks = []
-    for path in sorted(path for path in folder.rglob("[!.]*") if path.is_file()):
-        with path.open("rb") as stream:
-            first, size = stream.read(MEGABYTE), path.stat().st_size
-            stream.seek(max(0, size - MEGABYTE))
-            marks.append(digest(path.relative_to(folder).as_posix(), size, (first + stream.read()).hex()))
-    return digest(marks)
+    files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
+    return digest({name: _remembered_digest(path) for name, path in files.items() if "/." not in f"/{name}"})
 
 
 def on_disk(settings: Settings, cells: list[Cell]) -> dict[Entry, str]:

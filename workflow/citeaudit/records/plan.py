@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from citeaudit.files import digest
 
 CELLS = Path("results/cells")
+CACHE = Path("results/cache")
 # Section (generation, data, models, libraries), then name, then the pinned value.
 Pins = dict[str, dict[str, str]]
 

@@ -108,6 +108,7 @@ class Answer(Stored):
     docs: list[Document]
     costs: dict[str, Cost] = Field(default_factory=dict)
     node: int | None = None
+    error: str | None = None
 
 
 class SearchRecord(Record):

@@ -29,17 +29,18 @@ def answer_from(problem: Problem, steps: list[Step], spent: Iterable[Step], node
     for role, cost in (item for step in spent for item in step.costs.items()):
         costs[role] = costs.get(role, Cost()) + cost
     output = (", " if problem.task == "qampari" else ". ").join(marked) + "." if marked else ""
-    return Answer(output=output, docs=[problem.passages[position] for position in cited], costs=costs, node=node)
+    docs = [problem.passages[position] for position in cited]
+    return Answer(output=output, docs=docs, costs=costs, node=node, error=steps[-1].error if steps else None)
 
 
-def _record(problem: Problem, answers: list[Answer], steps: Iterable[Step]) -> SearchRecord:
+def _record(problem: Problem, answers: list[Answer]) -> SearchRecord:
     return SearchRecord(
         id=problem.id,
         question=problem.question,
         gold=problem.gold,
         answers=answers,
         passages=problem.passages,
-        error=next((step.error for step in steps if step.error), None),
+        error=answers[-1].error,
     )
 
 
@@ -95,7 +96,7 @@ class Answerer:
             answer_from(tree.problem, node.moves(), steps_until(iteration), node.index)
             for iteration, node in enumerate(tree.chosen, 1)
         ]
-        record = _record(tree.problem, answers, steps_until(len(answers)))
+        record = _record(tree.problem, answers)
         record.tree = [
             StoredNode(
                 parent=node.parent.index if node.parent else None,
@@ -128,7 +129,10 @@ class Answerer:
         if judge := self._judge:
             for step in steps:
                 charge_judging(problem, step, judge)
-            best = max(drafts, key=lambda draft: recall_and_precision(supports_of(problem, draft, judge))[0])
-        record = _record(problem, [answer_from(problem, best, steps)], steps)
+            best = max(
+                [draft for draft in drafts if not draft[-1].error] or drafts,
+                key=lambda draft: recall_and_precision(supports_of(problem, draft, judge))[0],
+            )
+        record = _record(problem, [answer_from(problem, best, steps)])
         record.drafts = drafts
         return record

@@ -13,6 +13,10 @@ class Move(Protocol):
     @property
     def end(self) -> bool: ...
 
+    @property
+    def error(self) -> str | None:
+        """Why the move could not be made. Such a move ends its path, and is no answer while there is another."""
+
 
 Problem = TypeVar("Problem")
 M = TypeVar("M", bound=Move)
@@ -81,8 +85,13 @@ def back_up(node: Node[M] | None, reward: float) -> None:
 
 def best_node(nodes: list[Node[M]]) -> Node[M]:
     """The best finished node, or else the end of the path of highest value."""
-    finished = [node for node in nodes if node.finished]
-    return max(finished, key=lambda node: node.value) if finished else select(nodes[0], exploration=0.0)
+    sound = [node for node in nodes if node.move and not node.move.error]
+    if finished := [node for node in sound if node.finished]:
+        return max(finished, key=lambda node: node.value)
+    node = nodes[0]
+    while options := [child for child in node.children if child in sound]:
+        node = max(options, key=lambda child: child.value)
+    return node if node.parent else node.children[0]
 
 
 def search(

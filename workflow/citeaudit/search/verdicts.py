@@ -33,4 +33,4 @@ def stored_scores(
     scorer = AlceScorer(Remembering(None, stored.verdicts), rules, task == "qampari", partial(_split, stored.splits))
     scores = {"citation_recall": 0.0, "citation_precision": 0.0}
     scores |= scorer.score(record.question, answer.output, answer.docs, record.gold)
-    return dict.fromkeys(scores, 0.0) if record.error or not answer.output.strip() else scores
+    return dict.fromkeys(scores, 0.0) if answer.error or not answer.output.strip() else scores

@@ -60,8 +60,14 @@ def _power_of(difference: Difference, margin: float | None, size: int) -> tuple[
     detectable = float(error * (stats.norm.isf(ALPHA / size / 2) + stats.norm.ppf(POWER)))
     if not (target := max(abs(difference.difference), margin or 0.0)):
         return detectable, None
-    needed = math.ceil(difference.n * (detectable / target) ** 2)
-    return detectable, max(needed, fewest_questions(size), difference.n + 1)
+    if difference.differing:
+        needed = difference.n * (detectable / target) ** 2
+    else:
+        # So many questions with no difference bring the bound on their share inside the margin.
+        needed = -math.log(ALPHA / size / 2) * difference.widest / target
+    if math.isinf(needed):
+        return detectable, None
+    return detectable, max(math.ceil(needed), fewest_questions(size), difference.n + 1)
 
 
 def decide_family(differences: Sequence[Difference], margin: float | None) -> list[Comparison]:

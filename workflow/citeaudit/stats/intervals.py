@@ -76,6 +76,16 @@ def bootstrap_name(events: int) -> str:
     return "bootstrap (approximate)" if events < FEW_EVENTS else "bootstrap"
 
 
+def bootstrap_interval(values: Values, events: int, bound: tuple[float, float]) -> tuple[float, float, str]:
+    """`bound` is the interval for seeing no event. A few events must not give a narrower one."""
+    if all_agree(values):
+        return *bound, "bound: all agree"
+    low, high = percentiles(values)
+    if events < FEW_EVENTS:
+        low, high = min(low, bound[0]), max(high, bound[1])
+    return low, high, bootstrap_name(events)
+
+
 def estimate(sample: Sample) -> Estimate:
     value, n, scale = sample.value, len(sample.ids), sample.scale
     if np.isnan(value):
@@ -84,10 +94,10 @@ def estimate(sample: Sample) -> Estimate:
         return Estimate(value, *clopper_pearson(int(sample.numerators.sum()), n), n, "Clopper-Pearson")
     counted = sample.denominators > 0
     values = resampled(ratio_of_sums, sample.numerators, sample.denominators)
-    if all_agree(values):
-        # No question differed from the rest, but this share of them still might.
-        share = clopper_pearson(0, int(counted.sum()))[1]
-        above = scale.high - value if scale.bounded else max(scale.span, abs(value))
-        return Estimate(value, value - share * (value - scale.low), value + share * above, n, "bound: all agree")
+    # The bootstrap knows only the questions that it saw, and this share may be unlike them all.
+    share = clopper_pearson(0, int(counted.sum()))[1]
+    above = scale.high - value if scale.bounded else max(scale.span, abs(value))
+    bound = value - share * (value - scale.low), value + share * above
     events = unusual_count(sample.numerators[counted] / sample.denominators[counted])
-    return Estimate(value, *percentiles(values), n, bootstrap_name(events))
+    low, high, method = bootstrap_interval(values, events, bound)
+    return Estimate(value, low, high, n, method)

@@ -15,7 +15,7 @@ from citeaudit.stats.intervals import (
     SEED,
     all_agree,
     batch_for,
-    bootstrap_name,
+    bootstrap_interval,
     clopper_pearson,
     percentiles,
     ratio_of_sums,
@@ -26,7 +26,10 @@ from citeaudit.stats.samples import Sample, Values
 
 @dataclass(frozen=True)
 class Difference:
-    """b - a. `reach(alpha)` is how far from zero it may lie, by a bound fit to claim equivalence on."""
+    """b - a. `reach(alpha)` is how far from zero it may lie, by a bound fit to claim equivalence on.
+
+    `differing` counts the questions that the two score differently, and `widest` is the most that one could.
+    """
 
     difference: float
     low: float
@@ -35,6 +38,8 @@ class Difference:
     n: int
     method: str
     reach: Callable[[float], float]
+    differing: int = 0
+    widest: float = 1.0
 
 
 def bonett_price(only_a: int, only_b: int, n: int, alpha: float = ALPHA) -> tuple[float, float]:
@@ -93,19 +98,20 @@ def paired_difference(a: Sample, b: Sample) -> Difference:
             n,
             "Bonett-Price; exact McNemar",
             lambda alpha: max(map(abs, bonett_price(*counts, n, alpha))),
+            sum(counts),
         )
     differing = int((~np.isclose(a.numerators, b.numerators) | (a.denominators != b.denominators)).sum())
     values = resampled(_gap, a.numerators, a.denominators, b.numerators, b.denominators)
     p = _permutation_p(a, b) if differing and n > 1 else 1.0
+    widest = scale.span if scale.bounded else math.inf
 
     def reach(alpha: float) -> float:
         if differing >= FEW_EVENTS and not all_agree(values):
             return max(map(abs, percentiles(values, alpha)))
         # The bootstrap saw too little. Let every question that might differ do so by the whole range.
-        return clopper_pearson(differing, n, alpha)[1] * scale.span if scale.bounded else math.inf
+        return clopper_pearson(differing, n, alpha)[1] * widest
 
-    if all_agree(values):
-        share, span = clopper_pearson(0, n)[1], max(scale.span, abs(gap))
-        low, high = gap - share * (span + gap), gap + share * (span - gap if scale.bounded else span)
-        return Difference(gap, low, high, p, n, "bound: all agree; permutation", reach)
-    return Difference(gap, *percentiles(values), p, n, f"{bootstrap_name(differing)}; permutation", reach)
+    share, span = clopper_pearson(0, n)[1], max(scale.span, abs(gap))
+    bound = gap - share * (span + gap), gap + share * (span - gap if scale.bounded else span)
+    low, high, method = bootstrap_interval(values, differing, bound)
+    return Difference(gap, low, high, p, n, f"{method}; permutation", reach, differing, widest)

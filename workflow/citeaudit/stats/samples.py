@@ -43,9 +43,9 @@ class Sample:
 
     @property
     def is_binary(self) -> bool:
-        """A rate on which each question scores 0 or 1 out of 1, whatever else it could have scored."""
+        """A metric on which each question scores 0 or 1 out of 1, whatever else it could have scored."""
         whole = np.isin(self.numerators, (0, 1)).all() and (self.denominators == 1).all()
-        return bool(whole and self.scale.bounded and (self.scale.low, self.scale.high) == (0, 1))
+        return bool(whole and (self.scale.low, self.scale.high) == (0, 1))
 
     def only(self, ids: Sequence[str]) -> "Sample":
         where = {name: position for position, name in enumerate(self.ids)}

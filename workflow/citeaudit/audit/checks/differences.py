@@ -208,7 +208,7 @@ class MeanGap(Check):
                 for text, gap in zip(names, gaps, strict=True)
             ]
             reason = (
-                "Not derivable from the tables: no variance is given. For scale, at "
+                "Not derivable from the tables: the ledger knows of no variance. For scale, at "
                 f"{questions:,} questions the standard error would be {span([f'{e:.1f}' for e in errors])} points, "
                 f"so {listed(sizes)} (noise reaches about 2)."
             )

@@ -138,12 +138,15 @@ class Threshold(Check):
 class Control(Check):
     table: str
     control: str
-    lacking: str = "the control was not run"
+    lacking: str | None = None
 
     def run(self, ledger: Ledger, name: str) -> Finding:
         table = ledger.table(self.table)
         cells = [table.seen(r, c) for r in table.rows for c in table.columns if self.control in (r, c)]
-        if not cells or None in cells:
+        if self.lacking is None:
+            # Only the ledger can say that a control was not run; a misspelt name must not.
+            _lines(table, self.control)
+        elif not cells or None in cells:
             assumed = f"The claim would need {table.entry.about} for {self.control}, which the ledger does not hold."
             return Finding("untestable", f"Not derivable from the tables: {self.lacking}.", assumed)
         lines = _lines(table, self.control).values()
