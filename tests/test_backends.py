@@ -94,6 +94,7 @@ ID = '"(doc_id)1(/doc_id)"'
         ("outlines", ['{"response": "', "\\", "n"], ['{"response": "', "\\", "u"], "escapes"),
         ("xgrammar", ['{"response": "a', '",'], ['{"response": "a', "\n"], "escapes"),
         ("lmfe", ['{"response": "İ', " "], ['{"response": "İ', "stanbul"], "non-ASCII text"),
+        ("lmfe", ['{"response": "İ', "<|im_end|>"], ['{"response": "İ', '",'], "non-ASCII text"),
         ("llguidance", ['{"', "response"], ['{"', "res", "ponse"], "token boundaries"),
         (
             "lmfe",
@@ -118,6 +119,8 @@ def test_each_cause_of_a_divergence(arm, own, unguided, cause, backends, vocabul
     explainer = Explainer(token_bytes(vocabulary))
     [found] = explainer.explain([side("none", unguided), side(arm, own)])
     assert found.cause == cause
+    if cause == "non-ASCII text":
+        assert explainer.explain([side("xgrammar", unguided), side(arm, own)])[0].cause == cause
     assert explainer.explain([side("none", own), side(arm, own)]) == []
 
 

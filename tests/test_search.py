@@ -1,4 +1,7 @@
 import pytest
+from citeaudit.analysis import reward_progress
+from citeaudit.analysis.groups import Group
+from citeaudit.analysis.search_runs import Answers, SearchRuns
 from citeaudit.attribution.judges import overlap
 from citeaudit.config.search import Retrieval, SearchJob, Sweeps
 from citeaudit.config.settings import load_settings
@@ -124,6 +127,23 @@ def test_a_failed_question_scores_zero_on_everything(method, task):
     record = answer(method, Scripted(fail=True), task)
     scores = stored_scores(record, record.answers[-1], judge_record(record, task, overlap), task, "alce")
     assert record.error == "too long" and len(scores) == 4 and set(scores.values()) == {0}
+
+
+def test_a_reward_that_tracks_quality_is_seen_to():
+    def run_of(sign):
+        records = []
+        for number in range(30):
+            record = answer("think-cite" if number % 2 else "no-reflection")
+            record.id, record.tree[1].step.generation_reward = str(number), sign * (number % 2 + number / 100)
+            records.append(record)
+        job = SearchJob(reading={"layout": "asqa"}, development=0, procedure=procedure("think-cite"))
+        verdicts = {"": {record.id: judge_record(record, "asqa", overlap) for record in records}}
+        return SearchRuns(
+            Group("search", "d", "m", {}), "asqa", {"think-cite": Answers(job, records, "alce", verdicts)}
+        )
+
+    found = [reward_progress.describe(run, run.group())[1][0]["verdict"] for run in map(run_of, (1, -1))]
+    assert found == ["supported", "contradicted"]
 
 
 def test_a_sweep_adds_only_values_that_differ():

@@ -64,6 +64,34 @@ def test_stored_cells_are_analysed_with_no_data_no_model_and_no_network(stored):
     )
 
 
+def test_the_derived_tables_follow_from_the_cells(stored):
+    publish(plan(), plan().stamp("all"))
+    cells = {(r["metric"], r["backend"], r["turns"]): float(r["value"] or "nan") for r in rows_of("guided_cells")}
+    none_0, none_1, arm_0, arm_1 = (cells["success", arm, turns] for arm in ("none", "xgrammar") for turns in "01")
+    effects = [r for r in rows_of("guided_effects") if r["metric"] == "success" and "xgrammar" in r["b"]]
+    assert {row["family"]: float(row["difference"]) for row in effects} == {
+        "guidance": (arm_0 + arm_1 - none_0 - none_1) / 2,
+        "turns": (none_1 + arm_1 - none_0 - arm_0) / 2,
+        "interaction": (arm_1 - none_1) - (arm_0 - none_0),
+    }
+    for row in rows_of("rerun_extrapolation"):
+        first, second = (cells["missed_per_query", row[side], row["turns"]] for side in "ab")
+        assert float(row["low"]) < float(row["extra_missed"]) == 100_000 * (second - first) < float(row["high"])
+    replies = {
+        (cell.labels["backend"], str(cell.labels["turns"])): [
+            r.token_ids for r in read_cell(cell.path, GuidedRecord)[1]
+        ]
+        for cell in plan().cells
+        if cell.kind == "guided"
+    }
+    for row in rows_of("divergence_pairs"):
+        same = [a == b for a, b in zip(replies[row["a"], row["turns"]], replies[row["b"], row["turns"]], strict=True)]
+        assert float(row["value"]) == sum(same) / len(same)
+    final = {r["metric"]: r["value"] for r in rows_of("search_cells") if r["method"] == "think-cite"}
+    last_iteration = [row for row in rows_of("search_iterations") if row["iterations"] == "2"]
+    assert last_iteration and all(row["value"] == final[row["metric"]] for row in last_iteration)
+
+
 def test_no_default_has_moved_under_a_stored_name(stored):
     for cell in plan().cells:
         then, now = (

@@ -1,6 +1,6 @@
 """Why two arms wrote different replies: the first token where they part, and who refused it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any
 
@@ -8,14 +8,16 @@ from citeaudit.constraints.base import Grammar, Mask, follow
 from citeaudit.guided.json_prefix import Prefix, could_be_valid, read_prefix
 from citeaudit.records.types import Divergence, GuidedRecord
 
+# Where each arm refuses the other's token, the earlier cause is given. So a library that has given up on a
+# letter is not mistaken for the white space, or the early end, that it then writes.
 CAUSES = {
-    "schema": "one arm refused a token that the schema rules out, and the other arm took it",
+    "non-ASCII text": "one library refuses a non-ASCII character, or what follows one",
     "white space": "the schema allows the white space, and one library does not",
     "key order": "the schema allows the key there, and one library wants another first",
     "escapes": "the arms treat a backslash escape or a raw control character differently",
-    "non-ASCII text": "one library refuses a non-ASCII character, or what follows one",
     "token boundaries": "one library allows the same text only as other tokens",
     "length limit": "one library caps a list or a string that the schema leaves open",
+    "schema": "one arm refused a token that its schema rules out, and the other arm took it",
     "numerical noise": "both arms allowed both tokens, so the logits themselves differed",
     "failure": "one arm failed before it wrote this token",
     "other": "one library refuses a token that the schema allows, for none of these reasons",
@@ -30,6 +32,15 @@ class Side:
     record: GuidedRecord
     grammar: Grammar | None
     validator: Any
+    _masks: dict[tuple[int, ...], Mask | None] = field(default_factory=dict)
+
+    def allows(self, before: list[int], token: int) -> bool:
+        if self.grammar is None:
+            return True
+        # Several arms often part from this one at one place, and replaying to it is slow.
+        if (key := tuple(before)) not in self._masks:
+            self._masks[key] = follow(self.grammar, before)
+        return (mask := self._masks[key]) is not None and bool(mask[token])
 
 
 class Explainer:
@@ -52,7 +63,7 @@ class Explainer:
         if position == shortest:
             cause = "failure" if "error" in (a.record.finish, b.record.finish) else "length limit"
         else:
-            a_allows_b, b_allows_a = _allows(a, shared, theirs[position]), _allows(b, shared, ours[position])
+            a_allows_b, b_allows_a = a.allows(shared, theirs[position]), b.allows(shared, ours[position])
             refusals = [(a, b, a_allows_b), (b, a, b_allows_a)]
             causes = [self._cause(by, writer, position) for by, writer, allowed in refusals if not allowed]
             cause = min(causes, key=list(CAUSES).index, default="numerical noise")
@@ -97,17 +108,10 @@ class Explainer:
         taken = 0
         while taken < len(refused) and refused[taken] in self._single:
             *earlier, token = (self._single[byte] for byte in refused[: taken + 1])
-            if not _allows(refuser, shared + earlier, token):
+            if not refuser.allows(shared + earlier, token):
                 break
             taken += 1
         return max(written, taken)
-
-
-def _allows(side: Side, shared: list[int], token: int) -> bool:
-    if side.grammar is None:
-        return True
-    mask: Mask | None = follow(side.grammar, shared)
-    return mask is not None and bool(mask[token])
 
 
 def _library_habit(before: Prefix, after: Prefix, byte: bytes) -> str:
@@ -121,7 +125,5 @@ def _library_habit(before: Prefix, after: Prefix, byte: bytes) -> str:
     if after.key is not None or (byte == b"}" and not before.in_string):
         return "key order"
     if before.in_string and not before.text.isascii():
-        return "non-ASCII text"
-    if not before.text.isascii() and before.text.rstrip()[-2:-1] > "\x7f":
         return "non-ASCII text"
     return "length limit" if before.in_string or after.in_list else "other"
