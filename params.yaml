@@ -29,7 +29,7 @@ guided:
     passages: 3
     examples: 2
     example_form: json
-    max_tokens: 160
+    max_tokens: 224  # room for a short answer and all three IDs
     whitespace: default
     system: >-
       Answer the query from the documents in the context. Each document starts with its ID, written as

@@ -16,7 +16,7 @@ def plan():
     ("old", "new", "named"),
     [
         ("arms: [none, outlines", "arms: [none, outlnes", ["guided.arms.1", "'outlnes'", "'xgrammar'"]),
-        ("    max_tokens: 160", "    max_tokns: 160", ["guided.conversation", "'max_tokns'", "max_tokens"]),
+        ("    max_tokens: 224", "    max_tokns: 224", ["guided.conversation", "'max_tokns'", "max_tokens"]),
         ("{passages: 2,", "{pasages: 2,", ["presets.real", "'pasages'"]),
         ("preset: quick", "preset: quik", ["'quik'", "quick"]),
         ("dataset: sample,", "dataset: sampel,", ["guided.runs", "'sampel'", "statutes"]),

@@ -140,3 +140,8 @@ def test_one_event_gives_no_narrower_interval_and_no_smaller_need_than_none():
     assert nearly.questions_needed > same.questions_needed
     enough = sample([0.5] * same.questions_needed)
     assert decide_family([paired_difference(enough, enough)], MARGIN)[0].verdict == "equivalent"
+
+
+def test_no_direction_is_claimed_while_the_interval_holds_zero():
+    [found] = decide_family([paired_difference(sample([0] * 8), sample([0.5] * 8))], MARGIN)
+    assert found.p_holm < 0.05 and found.low < 0 and found.verdict == "inconclusive"

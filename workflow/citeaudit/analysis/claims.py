@@ -22,7 +22,9 @@ def published_findings(audit: Audit) -> list[Section]:
     for paper, title in audit.titles.items():
         own = [claim for claim in audit.claims if claim.paper == paper]
         found = {
-            lead: [f"{claim.says} {claim.caveat}".strip() for claim in own if claim.verdict == verdict]
+            lead: [
+                claim.says + (f" ({claim.caveat})" if claim.caveat else "") for claim in own if claim.verdict == verdict
+            ]
             for verdict, lead in leads.items()
         }
         sentences = [f"{lead}: {' '.join(says)}" for lead, says in found.items() if says]

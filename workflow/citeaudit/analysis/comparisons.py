@@ -56,7 +56,8 @@ def summary(rows: list[Row], with_power: bool = True) -> str:
     unit = " points" if scale.is_rate else ""
     verdicts = listed([f"{number} {verdict}" for verdict, number in tally.most_common()])
     if len(tally) == 1:
-        verdicts = ("the comparison is " if len(rows) == 1 else f"all {len(rows)} comparisons are ") + first["verdict"]
+        subject = {1: "the comparison is", 2: "both comparisons are"}.get(len(rows), f"all {len(rows)} comparisons are")
+        verdicts = f"{subject} {first['verdict']}"
     else:
         verdicts = f"the {len(rows)} comparisons give {verdicts}"
     text = f"On {first['metric']}, {verdicts}."

@@ -78,8 +78,8 @@ def _mishaps(run: GuidedRuns, extractor: Extractor) -> Part:
     if truncated := [(cell, record) for _, form, cell, record in forms if form == "truncated"]:
         succeeded = sum(cell.scorer.score(record, extractor)["success"] is True for cell, record in truncated)
         sentences.append(
-            f"{len(truncated):,} of {len(forms):,} replies were cut off at max_tokens. They are not valid, but "
-            f"{succeeded:,} of them count as successes by the IDs they had written; valid_success leaves those out."
+            f"{len(truncated):,} of {len(forms):,} replies were cut off at max_tokens. None is valid. By the IDs "
+            f"they had written they include {count(succeeded, 'success', 'successes')}, which valid_success leaves out."
         )
     if failed := [record for _, form, _, record in forms if form == "error"]:
         sentences.append(

@@ -1,6 +1,6 @@
 """What an engine is asked, and what it answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
@@ -14,7 +14,10 @@ Messages = list[dict[str, str]]
 
 @dataclass(frozen=True)
 class Runtime:
-    """Where and how a job's models run. `versions` keeps cached calls of other library versions apart."""
+    """Where and how a job's models run.
+
+    `versions` keeps cached calls of other library versions apart. `progress` is told of work done, in replies.
+    """
 
     revisions: Mapping[str, str] = field(default_factory=dict)
     dtype: str = "float32"
@@ -23,6 +26,7 @@ class Runtime:
     batch: int = 16
     cache: Path | None = None
     versions: str = ""
+    progress: Callable[[float], object] = lambda replies: None
 
     def revision(self, model: str) -> str | None:
         return None if Path(model).is_dir() else self.revisions.get(model)

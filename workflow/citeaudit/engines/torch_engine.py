@@ -103,6 +103,8 @@ class TorchEngine:
             batch = batch or Decoding(past, shared, len(rows), room)
             row.reply.seconds += perf_counter() - started
             row.advance(logits[0].numpy())
+            # Reading the prompt counts as half of a reply.
+            self._runtime.progress(0.5)
             if not row.done:
                 batch.add_row(past)
                 active.append(row)
@@ -110,6 +112,7 @@ class TorchEngine:
             started = perf_counter()
             logits = network.step(batch, [row.reply.token_ids[-1] for row in active]).numpy()
             share = (perf_counter() - started) / len(active)
+            self._runtime.progress(sum(0.5 / row.request.max_tokens for row in active))
             for position in reversed(range(len(active))):
                 active[position].reply.seconds += share
                 active[position].advance(logits[position])

@@ -1,7 +1,7 @@
 """Making one cell of each kind."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, cast
@@ -64,8 +64,7 @@ class Job:
             device=settings.resources.device,
             threads=self.threads,
             batch=settings.resources.batch,
-            # Study 1's calls are never shared, and its timings must be its own.
-            cache=None if self.cell.kind == "guided" else CACHE,
+            cache=CACHE,
             versions=" ".join([*shared, *(self.plan.pins["generation"].get(k, "1") for k in ("search", "verdicts"))]),
         )
 
@@ -97,7 +96,9 @@ class Job:
 
     def _guided(self, job: GuidedJob) -> None:
         experiment = Experiment(job, read_collection(job.reading, *self._data()))
-        run = partial(experiment.run, open_engine(job.model, self._runtime))
+        # Study 1's calls are never shared, and its timings must be its own.
+        runtime = replace(self._runtime, cache=None, progress=lambda replies: self._progress.advance(replies))
+        run = partial(experiment.run, open_engine(job.model, runtime))
         trials = experiment.trials
         self._write(GuidedRecord, trials.tests, run, schema=experiment.schema, left_out=trials.left_out)
 

@@ -4,6 +4,8 @@ import sys
 from datetime import timedelta
 from time import monotonic
 
+SECONDS_BETWEEN_LINES = 20
+
 
 class Progress:
     def __init__(self, name: str, total: int, done: int) -> None:
@@ -11,10 +13,12 @@ class Progress:
         self.reach(done)
 
     def advance(self, questions: float) -> None:
-        self.reach(self._done + questions)
+        self._done += questions
+        if monotonic() - self._printed > SECONDS_BETWEEN_LINES:
+            self.reach(self._done)
 
     def reach(self, done: float) -> None:
-        self._done = done
+        self._done, self._printed = done, monotonic()
         line = f"{self._name}: {done / self._total:.0%} of {self._total} questions"
         if self._resumed_at < done < self._total:
             left = (monotonic() - self._started) * (self._total - done) / (done - self._resumed_at)

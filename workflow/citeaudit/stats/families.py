@@ -74,7 +74,7 @@ def decide_family(differences: Sequence[Difference], margin: float | None) -> li
     size, comparisons = len(differences), []
     for found, p_holm in zip(differences, holm([found.p for found in differences]), strict=True):
         verdict: Outcome = "inconclusive"
-        if p_holm < ALPHA:
+        if p_holm < ALPHA and not found.low <= 0 <= found.high:
             verdict = "higher" if found.difference > 0 else "lower"
         # Equivalence is a claim too, so its interval is widened for the size of the family.
         elif margin and found.reach(ALPHA / size) < margin:
