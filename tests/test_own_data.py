@@ -194,3 +194,17 @@ def test_a_column_that_only_looks_like_ids_can_be_unmapped(cli):
     path = table([["doc_id", "question", "context"], ["law", "a", "One."], ["law", "b", "Two."]])
     assert "--column gold_ids=" in cli("check", path, code=2)
     assert [row[2] for row in understood(path, columns={"gold_ids": ""})] == ["One.", "Two."]
+
+
+@pytest.mark.parametrize(
+    ("schema", "cause"),
+    [
+        ({"type": "objekt"}, "not a JSON schema"),
+        ({"properties": {"a": {"$ref": "#/$defs/gone"}}}, "points to nothing"),
+        ({"properties": {"a": {"type": "string"}}}, "--ids-field"),
+        ({"properties": {"a": {"type": "string"}, "b": {"type": "array"}}, "required": ["c"]}, "--turns 0"),
+    ],
+)
+def test_a_schema_that_cannot_serve_is_refused(schema, cause, cli):
+    Path("s.json").write_text(json.dumps(schema))
+    assert cause in cli("check", table([HEADER, *ROWS]), "--schema", "s.json", code=2)

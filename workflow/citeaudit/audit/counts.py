@@ -78,12 +78,14 @@ def corrected(counts: Counts) -> list[Table | Chart]:
             {"row": row, "column": column, "printed": str(rate), "value": float(rate / 100), "low": low, "high": high}
             | {"count": implied.count, "n": implied.trials, "count_fits": implied.fits, "best": is_best}
         )
-        text = f"{rate} ({'' if implied.fits else '~'}{implied.count}) [{number(low, 2, 100)}, {number(high, 2, 100)}]"
+        text = (
+            f"{rate} ({'' if implied.fits else 'c. '}{implied.count}) [{number(low, 2, 100)}, {number(high, 2, 100)}]"
+        )
         shown[row][column] = Marked(text) if is_best else text
     about = f"{table.entry.where}, {table.entry.about} in %"
     marks = f" Bold is the {table.entry.best} cell of its row." if table.entry.best else ""
     caption = (
-        f"{about}: the printed rate, (the implied count; ~ where none rounds to the rate) and [its 95% "
+        f"{about}: the printed rate, (the implied count, with c. where none rounds to the rate) and [its 95% "
         f"Clopper-Pearson interval].{marks} {counts.assumption}"
     )
     points = [Point(r["column"], f"{r['row']} (n = {r['n']:,})", r["value"], r["low"], r["high"]) for r in rows]

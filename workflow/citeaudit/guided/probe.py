@@ -34,12 +34,8 @@ def usual_schema() -> Schema:
 
 
 def is_valid(validator: Any, text: str) -> bool:
-    from referencing.exceptions import Unresolvable
-
     try:
         return (value := parse(text)) is not NOT_JSON and validator.is_valid(value)
-    except Unresolvable as error:
-        raise InputError(f"the schema has a $ref that is not within it: {error}") from error
     except RecursionError as error:
         raise InputError("the schema has a $ref that refers to itself without end") from error
 

@@ -36,7 +36,8 @@ def _resolved(schema: Any, root: Schema) -> Schema:
 def _strings(schema: Schema) -> Iterator[str]:
     shortest = min(schema.get("minLength", 1), _MAX_LENGTH)
     plain = "a" * min(max(shortest, 2), schema.get("maxLength", _MAX_LENGTH))
-    if "pattern" in schema:
+    # A pattern that repeats thousands of times would take long to write out.
+    if "pattern" in schema and not re.search(r"[{,]\d{4}", schema["pattern"]):
         with suppress(re.error, KeyError, ValueError, IndexError):
             plain = min(
                 (Xeger(random.Random(seed)).xeger(schema["pattern"]) for seed in range(200)),

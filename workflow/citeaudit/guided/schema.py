@@ -3,7 +3,7 @@
 import copy
 import re
 import string
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from citeaudit.config.guided import ReplyForm
@@ -51,6 +51,8 @@ def grounded_schema(schema: Schema, form: ReplyForm, context_ids: Iterable[str])
 def validator_for(schema: Any, where: object = "the schema") -> Any:
     import jsonschema
     from referencing import Registry
+    from referencing.exceptions import Unresolvable
+    from referencing.jsonschema import DRAFT202012
 
     if not isinstance(schema, dict):
         raise InputError(f"{where}: a JSON schema must be an object")
@@ -60,7 +62,20 @@ def validator_for(schema: Any, where: object = "the schema") -> Any:
     except jsonschema.SchemaError as error:
         raise InputError(f"{where}: not a JSON schema: at {error.json_path}, {error.message}") from error
     # An empty registry keeps jsonschema from fetching a $ref over the network.
+    resolver = Registry().resolver_with_root(DRAFT202012.create_resource(schema))
+    for reference in _references(schema):
+        try:
+            resolver.lookup(reference)
+        except Unresolvable as error:
+            raise InputError(f"{where}: the $ref {reference!r} points to nothing within the schema") from error
     return kind(schema, registry=Registry())
+
+
+def _references(value: Any) -> Iterator[str]:
+    if isinstance(value, dict) and isinstance(value.get("$ref"), str):
+        yield value["$ref"]
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from _references(item)
 
 
 def properties_of_type(schema: Schema, kind: str) -> list[str]:

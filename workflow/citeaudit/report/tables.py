@@ -113,8 +113,10 @@ def as_latex(table: Table) -> str:
         rf"\begin{{table}}[ht]\centering{size}\setlength{{\tabcolsep}}{{4pt}}",
         rf"\caption{{{_latex(table.caption)}}}",
     ]
-    lines += [rf"\begin{{tabular}}{{{layout}}}", r"\hline", head, r"\hline", *body, r"\hline"]
-    return "\n".join([*lines, r"\end{tabular}", r"\end{table}", ""])
+    # The box keeps a table that is wider than the text centred on the page.
+    lines += [r"\smallskip\renewcommand{\arraystretch}{1.25}", rf"\makebox[\linewidth]{{\begin{{tabular}}{{{layout}}}"]
+    lines += [r"\hline", head, r"\hline", *body, r"\hline"]
+    return "\n".join([*lines, r"\end{tabular}}", r"\end{table}", ""])
 
 
 def write_table(table: Table, folder: Path) -> None:

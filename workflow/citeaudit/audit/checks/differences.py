@@ -142,8 +142,8 @@ class Difference(Check):
         titles = {
             "p": "p",
             "p_holm": "Holm",
-            "p_least_favourable_holm": "worst pairing",
-            "p_most_favourable_holm": "best pairing",
+            "p_least_favourable_holm": "least",
+            "p_most_favourable_holm": "most",
         }
         shown = [
             {"": t["within"], "a": f"{t['a']} ({t['count_a']})", "b": f"{t['b']} ({t['count_b']})"}
@@ -155,7 +155,11 @@ class Difference(Check):
             f"Differences in {entry.about} in {entry.where}, from implied counts over {counts.denominator}, with 95% "
             "Newcombe intervals, unpaired and not corrected for their number."
         )
-        pairings = " The last two columns are exact McNemar tests after Holm." if self.between == "columns" else ""
+        pairings = (
+            " The last two columns are exact McNemar tests after Holm, under the least and the most favourable pairing."
+            if self.between == "columns"
+            else ""
+        )
         points = [
             Point(f"{t['b']} - {t['a']}", f"{t['within']} (n = {t['n_b']:,})", t["difference"], t["low"], t["high"])
             for t in tests
