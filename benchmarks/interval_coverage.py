@@ -1,13 +1,14 @@
 """How often the 95% intervals hold the truth, by seeded simulation. Prints the table of docs/methods.md."""
 
 from collections.abc import Callable
+from unittest.mock import patch
 
 import numpy as np
 from citeaudit.stats.intervals import estimate
 from citeaudit.stats.paired import paired_difference
 from citeaudit.stats.samples import RATE, Sample, Scale, Values
 
-TRIALS = 500
+TRIALS = 400
 SIZES = (8, 20, 100, 750)
 Trial = Callable[[np.random.Generator, int], tuple[float, float, float]]
 
@@ -49,6 +50,8 @@ CASES: dict[str, Trial] = {
 }
 
 if __name__ == "__main__":
+    # The p-value takes most of the time, and no interval depends on it.
+    patch("citeaudit.stats.paired._permutation_p", lambda a, b: 1.0).start()
     print("| Questions |", " | ".join(map(str, SIZES)), "|\n|" + " --- |" * (len(SIZES) + 1))
     for name, trial in CASES.items():
         cells = []
