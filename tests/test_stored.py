@@ -51,6 +51,7 @@ def test_stored_cells_are_analysed_with_no_data_no_model_and_no_network(stored):
     }.items():
         assert list(rows_of(name)[0])[: len(columns.split())] == columns.split()
     claims = rows_of("claims")
+    assert any("were cut off" in row["reason"] for row in claims if row["claim"] == "guided-is-critical")
     assert {row["claim"] for row in claims if row["evidence"] == "rerun"} == {row["claim"] for row in claims}
     assert all(
         float(row["low"]) < float(row["high"])

@@ -142,6 +142,12 @@ def _extrapolation(run: GuidedRuns, group: Group, queries: int) -> Part:
     return Part(sentences, [Table("rerun_extrapolation", caption, rows, shown)] if rows else [])
 
 
+def _cut_off_caveat(group: Group) -> str:
+    """A verdict can rest on IDs from replies that never ended, and must not be quoted without that."""
+    share = sum(samples["truncated"].value for samples in group.systems.values()) / len(group.systems)
+    return f" In this run, {share:.0%} of the replies were cut off at max_tokens." if share else ""
+
+
 def analyse_guided(cells: list[Cell], settings: Settings) -> Study:
     study, statistics, extractor = Study(), settings.statistics, settings.guided.extractor
     for run in load_guided(cells):
@@ -168,7 +174,8 @@ def analyse_guided(cells: list[Cell], settings: Settings) -> Study:
         study.estimates += rows
         study.comparisons += compared
         study.parts.append((group, sum(parts, Part())))
-        study.reruns += comparisons.rerun_claims(group, compared, statistics) + guided_costs.rerun_claims(run, group)
+        reruns = comparisons.rerun_claims(group, compared, statistics) + guided_costs.rerun_claims(run, group)
+        study.reruns += [row | {"reason": row["reason"] + _cut_off_caveat(group)} for row in reruns]
         if settings.guided.rank_by:
             study.closing.append(recommend(run, group, settings.guided.rank_by, statistics))
     return study
