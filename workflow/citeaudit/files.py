@@ -3,6 +3,7 @@
 import hashlib
 import json
 import uuid
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -116,9 +117,26 @@ def write_whole(path: Path, text: str) -> None:
         scratch.unlink(missing_ok=True)
 
 
+def whole_lines(path: Path) -> list[str]:
+    """The lines of a file of work in progress, less a last one that a crash tore."""
+    return [line.decode(errors="replace") for line in path.read_bytes().split(b"\n")[:-1]]
+
+
 def file_digest(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def content_digest(path: Path, of_file: Callable[[Path], str] = file_digest) -> str:
+    """Of a file, or of a folder's files that are not hidden."""
+    if not path.is_dir():
+        return of_file(path)
+    return digest({file.relative_to(path).as_posix(): of_file(file) for file in files_in(path)})
+
+
+def files_in(folder: Path) -> list[Path]:
+    found = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return [path for path in found if "/." not in f"/{path.relative_to(folder).as_posix()}"]
 
 
 def digest(*parts: Any) -> str:

@@ -3,16 +3,18 @@
 import re
 import unicodedata
 from collections import Counter
+from functools import lru_cache
 
 
 def words(text: str) -> list[str]:
     return re.findall(r"\w+", unicodedata.normalize("NFC", text).replace("i\u0307", "i"))
 
 
-def spellings(word: str) -> list[str]:
+@lru_cache(maxsize=2**16)
+def spellings(word: str) -> tuple[str, ...]:
     """A word in lower case. A capital I is `i` in English and `ı` in Turkish, so it gives both."""
     dotted = word.replace("İ", "i")
-    return list(dict.fromkeys([dotted.lower(), dotted.replace("I", "ı").lower()]))
+    return tuple(dict.fromkeys([dotted.lower(), dotted.replace("I", "ı").lower()]))
 
 
 def search_terms(text: str) -> list[str]:

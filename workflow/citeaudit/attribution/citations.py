@@ -21,19 +21,27 @@ def pair_for(claim: str, passages: Sequence[Document]) -> Pair:
     return Pair("\n".join(f"Title: {passage.title}\n{passage.text}" for passage in passages), claim)
 
 
-def support_of(statement: Statement, judge: Judge) -> Support:
-    def entail(groups: Sequence[Sequence[Document]]) -> list[bool]:
-        return [verdict.supported for verdict in judge([pair_for(statement.claim, group) for group in groups])]
+def supports_of(statements: Sequence[Statement], judge: Judge) -> list[Support]:
+    """The judge is asked three times in all, each time only what the answers before leave open."""
 
-    cited = statement.cited
-    if not cited or not entail([cited])[0]:
-        return Support(False, 0, statement.marks)
-    if len(cited) == 1:
-        return Support(True, 1, statement.marks)
-    alone = entail([[passage] for passage in cited])
-    doubtful = [cited.index(passage) for passage, enough in zip(cited, alone, strict=True) if not enough]
-    needless = sum(entail([cited[:position] + cited[position + 1 :] for position in doubtful]))
-    return Support(True, len(cited) - needless, statement.marks)
+    def entail(groups: list[list[Sequence[Document]]]) -> list[list[bool]]:
+        pairs = [pair_for(s.claim, group) for s, own in zip(statements, groups, strict=True) for group in own]
+        verdicts = iter(judge(pairs))
+        return [[next(verdicts).supported for _ in own] for own in groups]
+
+    cited = [statement.cited for statement in statements]
+    supported = list(map(any, entail([[docs] if docs else [] for docs in cited])))
+    several = [docs if together and len(docs) > 1 else () for docs, together in zip(cited, supported, strict=True)]
+    alone = entail([[[passage] for passage in docs] for docs in several])
+    doubtful = [
+        [docs.index(passage) for passage, enough in zip(docs, own, strict=True) if not enough]
+        for docs, own in zip(several, alone, strict=True)
+    ]
+    needless = entail([[docs[:n] + docs[n + 1 :] for n in own] for docs, own in zip(several, doubtful, strict=True)])
+    return [
+        Support(together, len(statement.cited) - sum(own) if together else 0, statement.marks)
+        for statement, together, own in zip(statements, supported, needless, strict=True)
+    ]
 
 
 def recall_and_precision(supports: Sequence[Support]) -> tuple[float, float]:

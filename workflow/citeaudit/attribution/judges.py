@@ -48,7 +48,7 @@ def load_judge(name: str, runtime: Runtime) -> Judge:
         return load_model_judge(name, runtime)
 
     calls = CallCache(name, runtime)
-    return lambda pairs: calls.through(pairs, lambda missing: model()(missing), Verdict) if pairs else []
+    return lambda pairs: calls.through(pairs, lambda missing: model()(missing), Verdict)
 
 
 class Remembering:
@@ -59,11 +59,12 @@ class Remembering:
         self.verdicts = dict(verdicts or {})
 
     def __call__(self, pairs: Sequence[Pair]) -> list[Verdict]:
-        if missing := {pair.key: pair for pair in pairs if pair.key not in self.verdicts}:
+        keys = [pair.key for pair in pairs]
+        if missing := {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in self.verdicts}:
             if self._judge is None:
                 raise InputError(
                     "stored verdicts do not fit the answers beside them; "
                     "delete results/cells/verdicts to judge them again"
                 )
             self.verdicts.update(zip(missing, self._judge(list(missing.values())), strict=True))
-        return [self.verdicts[pair.key] for pair in pairs]
+        return [self.verdicts[key] for key in keys]

@@ -5,7 +5,7 @@ import string
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from citeaudit.attribution.citations import recall_and_precision, support_of
+from citeaudit.attribution.citations import recall_and_precision, supports_of
 from citeaudit.attribution.judges import Judge, Pair
 from citeaudit.attribution.statements import (
     Splitter,
@@ -81,6 +81,6 @@ class AlceScorer:
         if docs is not None:
             statements = self.statements(question, output, docs)
             if statements or self.rules == "strict":
-                supports = [support_of(statement, self.judge) for statement in statements]
+                supports = supports_of(statements, self.judge)
                 scores["citation_recall"], scores["citation_precision"] = recall_and_precision(supports)
         return scores

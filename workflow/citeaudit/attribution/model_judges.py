@@ -17,6 +17,8 @@ from citeaudit.records.types import Verdict
 CLASSIFIER_TOKENS = 512
 # T5 has no fixed length, and ALCE cuts nothing; this only bounds the memory.
 TEXT_TO_TEXT_TOKENS = 2048
+# The most tokens in a batch, and the most padding on a pair. On a CPU, more costs more than the batch saves.
+_BATCHES = {"cpu": (1024, 24), "cuda": (16384, 512)}
 
 
 class _ModelJudge(ABC):
@@ -24,8 +26,8 @@ class _ModelJudge(ABC):
         self._model = load_model(loader, name, runtime)
         self._tokenizer = AutoTokenizer.from_pretrained(name, revision=runtime.revision(name))
         self._limit = limit
-        # On a CPU, padding costs more than a batch saves.
-        self._batch = runtime.batch if runtime.device == "cuda" else 1
+        self._batch = runtime.batch
+        self._tokens, self._padding = _BATCHES[runtime.device_of(name).partition(":")[0]]
 
     @abstractmethod
     def _encode(self, pair: Pair) -> Any: ...
@@ -50,8 +52,12 @@ class _ModelJudge(ABC):
         fitted = [self._fit(pair) for pair in pairs]
         verdicts = [Verdict(supported=False, probability=0.0, cut=cut) for _, cut in fitted]
         todo = [(verdict, encoded) for verdict, (encoded, _) in zip(verdicts, fitted, strict=True) if encoded]
-        for start in range(0, len(todo), self._batch):
-            batch, started = todo[start : start + self._batch], perf_counter()
+        todo.sort(key=lambda item: -len(item[1].input_ids))
+        while todo:
+            longest = len(todo[0][1].input_ids)
+            most = min(self._batch, max(1, self._tokens // longest))
+            batch = [item for item in todo[:most] if longest - len(item[1].input_ids) <= self._padding]
+            todo, started = todo[len(batch) :], perf_counter()
             inputs = self._tokenizer.pad([encoded for _, encoded in batch], return_tensors="pt", verbose=False)
             decisions = self._decide(inputs.to(self._model.device))
             for (verdict, encoded), decision in zip(batch, decisions, strict=True):

@@ -10,6 +10,7 @@ Name = Annotated[str, Field(pattern=r"^\w[\w.-]*$", max_length=60)]
 Task = Literal["asqa", "qampari", "eli5"]
 Role = Literal["id", "question", "answer", "passages", "gold_passage", "gold_ids", "reply", "text"]
 Dtype = Literal["float32", "bfloat16", "float16"]
+Shards = Annotated[int, Field(ge=1, le=1000)]
 OVERLAP = "overlap"
 
 
@@ -20,6 +21,7 @@ class Reading(Strict):
     encoding: str = "utf-8"
     sheet: str | None = None
     columns: dict[Role, str] = Field(default_factory=dict)
+    absent_gold: Literal["refuse", "keep"] = "refuse"
 
 
 class Dataset(Reading):
@@ -44,8 +46,5 @@ class Resources(Strict):
     threads: PositiveInt = 1
     mem_mb: PositiveInt = 3500
     gpus: NonNegativeInt = 0
+    gpu_mb: PositiveInt | None = None
     batch: PositiveInt = 16
-
-    @property
-    def device(self) -> str:
-        return "cuda" if self.gpus else "cpu"

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from citeaudit.config.base import Strict, without_repeats
-from citeaudit.config.common import Dtype, Name, Reading
+from citeaudit.config.common import Dtype, Name, Reading, Shards
+from citeaudit.config.serving import Served
 from citeaudit.text import placeholders
 
 Arm = Literal["none", "outlines", "xgrammar", "lmfe", "llguidance", "grounded"]
@@ -53,6 +54,13 @@ class GuidedRun(Strict):
     skip: list[str] = Field(default_factory=list)
 
 
+class GuidedTiming(Strict):
+    """The first questions are asked again with reuse off, for the seconds a sample. None is every turn count."""
+
+    questions: NonNegativeInt = 0
+    turns: list[NonNegativeInt] | None = None
+
+
 class Guided(Strict):
     runs: list[GuidedRun] = Field(default_factory=list)
     arms: Annotated[list[Arm], Field(min_length=1), AfterValidator(without_repeats)]
@@ -61,6 +69,8 @@ class Guided(Strict):
     temperature: PositiveFloat = 0.7
     extractor: Extractor = "tag"
     judge: str | None = None
+    shards: Shards = 1
+    timing: GuidedTiming = GuidedTiming()
     rank_by: (
         Literal["valid_success", "success", "reference_recall", "answer_f1", "hallucination", "fabricated"] | None
     ) = None
@@ -89,4 +99,13 @@ class GuidedJob(Strict):
     turns: int
     temperature: float = 0.0
     sample_seed: int | None = None
+    served: Served = Served()
+    timed: bool = False
     conversation: Conversation
+
+
+class ReplayJob(Strict):
+    """The arms that no server could run, whose constraints are laid over the unguided replies instead."""
+
+    conversation: Conversation
+    arms: list[Arm]

@@ -14,7 +14,8 @@ from pydantic import (
 )
 
 from citeaudit.config.base import Strict, without_repeats
-from citeaudit.config.common import Dtype, Name, Reading, Task
+from citeaudit.config.common import Dtype, Name, Reading, Shards, Task
+from citeaudit.config.serving import Served
 from citeaudit.text import placeholders
 
 Method = Literal[
@@ -125,6 +126,13 @@ class Calibration(Strict):
     judges: Annotated[list[str], AfterValidator(without_repeats)]
 
 
+class SearchTiming(Strict):
+    """The first questions are answered again with reuse off, for the cost table. None is every method."""
+
+    questions: NonNegativeInt = 0
+    methods: list[Method] | None = None
+
+
 class Search(Strict):
     runs: list[SearchRun] = Field(default_factory=list)
     methods: Methods
@@ -136,6 +144,8 @@ class Search(Strict):
     judge: str
     independent_judge: str | None = None
     calibration: Calibration | None = None
+    shards: Shards = 1
+    timing: SearchTiming = SearchTiming()
     tree: Tree = Tree()
     generation_reward: GenerationReward
     retrieval: Retrieval = Retrieval()
@@ -176,6 +186,8 @@ class SearchJob(Strict):
     questions: int | None = None
     split: Literal["test", "development"] = "test"
     development: int
+    served: dict[str, Served] = Field(default_factory=dict)
+    timed: bool = False
     procedure: Procedure
 
 

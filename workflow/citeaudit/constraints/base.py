@@ -26,7 +26,7 @@ class Vocabulary:
 
     def mask_of(self, tokens: list[int]) -> Mask:
         mask = np.zeros(self.size, dtype=bool)
-        mask[tokens] = True
+        mask[np.fromiter(tokens, np.intp, len(tokens))] = True
         return mask
 
     def unpack(self, bitmask: NDArray[Any]) -> Mask:
@@ -57,3 +57,14 @@ def follow(grammar: Grammar, tokens: Iterable[int]) -> Mask | None:
             return None
         matcher.accept(token)
     return matcher.allowed()
+
+
+def first_refused(grammar: Grammar, tokens: list[int]) -> int:
+    """The position of the first token that the grammar refuses, or the length if it takes them all."""
+    matcher = grammar()
+    for position, token in enumerate(tokens):
+        if position:
+            matcher.accept(tokens[position - 1])
+        if not matcher.allowed()[token]:
+            return position
+    return len(tokens)

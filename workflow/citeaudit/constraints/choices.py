@@ -13,3 +13,8 @@ class Choices:
 
     def accept(self, token: int) -> None:
         self._remaining = [tokens[1:] for tokens in self._remaining if tokens[0] == token]
+
+    def forced_after(self, token: int) -> list[int]:
+        """The rest of the reply, if this token leaves one choice: no model need be asked for it."""
+        left = [tokens[1:] for tokens in self._remaining if tokens[0] == token]
+        return left[0] if len(left) == 1 else []

@@ -1,108 +1,106 @@
 """Attention over keys and values that we keep ourselves.
 
-The prompts of a batch share their system turn and example turns. Holding that part once, and the rest
-in buffers that never grow, spares the copying that takes most of a stock decoding step on a CPU.
+One forward pass takes the new tokens of many prompts, packed into a single row with no padding. The linear
+layers see them all at once, and each segment attends only to its own memory.
 """
 
+from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 from transformers import AttentionInterface
 
 IMPLEMENTATION = "citeaudit"
-# One (keys, values) pair a layer, each of shape (heads, tokens, width).
-Past = list[tuple[Tensor, Tensor]]
 
 
-def first_tokens(past: Past, length: int) -> Past:
-    return [(keys[:, :length], values[:, :length]) for keys, values in past] if length else []
+class Memory:
+    """The keys and values of one prompt and of the replies to it, a slot a token.
+
+    `store` has the shape (layers, 2, heads, slots, width).
+    """
+
+    def __init__(self, like: Tensor, capacity: int) -> None:
+        self.store = like.new_empty(*like.shape[:3], capacity, like.shape[4])
+        self.positions: list[int] = []
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def copy_start(self, source: "Memory", length: int) -> None:
+        self.store[:, :, :, :length] = source.store[:, :, :, :length]
+        self.positions = source.positions[:length]
+
+    def append(self, positions: list[int]) -> None:
+        used, old = len(self), self.store
+        self.positions += positions
+        if len(self) > old.shape[3]:
+            self.store = Memory(old, len(self) + len(self) // 4).store
+            self.store[:, :, :, :used] = old[:, :, :, :used]
+
+    def keep(self, start: int, slots: list[int]) -> None:
+        """Of the slots from `start` on, keep only these, and close the gaps."""
+        if slots != list(range(start, start + len(slots))):
+            self.store[:, :, :, start : start + len(slots)] = self.store[:, :, :, slots]
+        self.positions[start:] = [self.positions[slot] for slot in slots]
 
 
-def _visible(query_positions: Tensor, key_positions: Tensor, window: int | None) -> Tensor:
-    behind = query_positions[:, None] - key_positions[None, :]
-    return (behind >= 0) & (behind < window) if window else behind >= 0
+@dataclass(frozen=True)
+class Segment:
+    """Tokens for the last slots of a memory. `visible` is tokens by slots; logits are wanted at `read`."""
+
+    memory: Memory
+    tokens: list[int]
+    visible: NDArray[np.bool_]
+    read: range
+
+    @property
+    def positions(self) -> list[int]:
+        return self.memory.positions[-len(self.tokens) :]
+
+    def bias(self, groups: int, window: int | None) -> Tensor:
+        visible = self.visible
+        if window:
+            visible = visible & (np.subtract.outer(self.positions, self.memory.positions) < window)
+        store = self.memory.store
+        hidden = torch.from_numpy(~visible).to(store.device).repeat(groups, 1)
+        return store.new_zeros(hidden.shape).masked_fill_(hidden, -torch.inf)
 
 
-class Prefill:
-    """One prompt's new tokens, after a start that is already known."""
+class Pass:
+    """The attention of one forward pass, a layer at a time."""
 
-    def __init__(self, known: Past) -> None:
-        self._known = known
-        self.past: Past = []
-
-    def attend(self, query: Tensor, keys: Tensor, values: Tensor, scale: Any, window: int | None) -> Tensor:
-        if self._known:
-            known_keys, known_values = self._known[len(self.past)]
-            keys, values = torch.cat([known_keys[None], keys], 2), torch.cat([known_values[None], values], 2)
-        self.past.append((keys[0], values[0]))
-        positions = torch.arange(keys.shape[2], device=keys.device)
-        mask = _visible(positions[-query.shape[2] :], positions, window) if self._known or window else None
-        return scaled_dot_product_attention(
-            query, keys, values, attn_mask=mask, is_causal=mask is None, scale=scale, enable_gqa=True
-        )
-
-
-class Decoding:
-    """One new token for each row of a batch whose first `shared` tokens are the same."""
-
-    def __init__(self, model_past: Past, shared: int, rows: int, room: int) -> None:
-        self._shared = [(keys[:, :shared].clone(), values[:, :shared].clone()) for keys, values in model_past]
-        self._own = [
-            tuple(part.new_zeros(rows, part.shape[0], room, part.shape[2]) for part in layer) for layer in model_past
-        ]
-        self._shared_length = shared
-        self._lengths: list[int] = []
-
-    def add_row(self, past: Past) -> None:
-        row, length = len(self._lengths), past[0][0].shape[1] - self._shared_length
-        for buffers, layer in zip(self._own, past, strict=True):
-            for buffer, part in zip(buffers, layer, strict=True):
-                buffer[row, :, :length] = part[:, self._shared_length :]
-        self._lengths.append(length)
-
-    def drop_row(self, row: int) -> None:
-        """The last row takes its place."""
-        length = self._lengths.pop()
-        if row < len(self._lengths):
-            for buffer in (buffer for buffers in self._own for buffer in buffers):
-                buffer[row, :, :length] = buffer[len(self._lengths), :, :length]
-            self._lengths[row] = length
-
-    def begin_step(self) -> Tensor:
-        """Make room for the next token, and give its position in each row."""
-        self._slots = torch.tensor(self._lengths, device=self._own[0][0].device)
-        self._lengths = [length + 1 for length in self._lengths]
+    def __init__(self, segments: list[Segment]) -> None:
+        self._segments = segments
+        self.starts = [0, *accumulate(len(segment.tokens) for segment in segments)]
+        self._biases: dict[int | None, list[Tensor]] = {}
         self._layer = 0
-        self._hidden: dict[int | None, Tensor] = {}
-        return (self._slots + self._shared_length)[:, None]
 
     def attend(self, query: Tensor, keys: Tensor, values: Tensor, scale: Any, window: int | None) -> Tensor:
-        (shared_keys, shared_values), buffers = self._shared[self._layer], self._own[self._layer]
+        (_, heads, _, width), key_heads = query.shape, keys.shape[1]
+        if window not in self._biases:
+            self._biases[window] = [segment.bias(heads // key_heads, window) for segment in self._segments]
+        new, outputs = torch.cat([keys, values]), []
+        for segment, start, bias in zip(self._segments, self.starts, self._biases[window], strict=False):
+            size = len(segment.tokens)
+            known = segment.memory.store[self._layer, :, :, : len(segment.memory)]
+            known[:, :, -size:] = new[:, :, start : start + size]
+            # Query heads that read one key head become rows of one product, so its keys are read once.
+            grouped = query[:, :, start : start + size].reshape(1, key_heads, -1, width)
+            output = scaled_dot_product_attention(grouped, known[:1], known[1:], attn_mask=bias, scale=scale)
+            outputs.append(output.reshape(heads, size, width).transpose(0, 1))
         self._layer += 1
-        rows, heads, shared, longest = len(query), keys.shape[1], self._shared_length, max(self._lengths)
-        own_keys, own_values = (buffer[:rows, :, :longest] for buffer in buffers)
-        every_row = torch.arange(rows, device=query.device)
-        own_keys[every_row, :, self._slots] = keys[:, :, 0]
-        own_values[every_row, :, self._slots] = values[:, :, 0]
-        if window not in self._hidden:
-            positions = torch.arange(shared + longest, device=query.device)
-            self._hidden[window] = ~_visible(self._slots + shared, positions, window)[:, None, None]
-
-        # Query heads that read one key head become rows of one product.
-        grouped = query.reshape(rows, heads, -1, query.shape[-1]) * (scale or query.shape[-1] ** -0.5)
-        scores = torch.cat([torch.einsum("rhgw,htw->rhgt", grouped, shared_keys), grouped @ own_keys.mT], -1)
-        weights = scores.masked_fill_(self._hidden[window], -torch.inf).float().softmax(-1).to(query.dtype)
-        from_shared = torch.einsum("rhgt,htw->rhgw", weights[..., :shared], shared_values)
-        return (from_shared + weights[..., shared:] @ own_values).reshape(rows, query.shape[1], 1, -1)
+        return torch.cat(outputs)[None]
 
 
 def _attend(
-    module: Any, query: Tensor, keys: Tensor, values: Tensor, mask: Any, *, memory: Any, **options: Any
+    module: Any, query: Tensor, keys: Tensor, values: Tensor, mask: Any, *, memory: Pass, **options: Any
 ) -> tuple[Tensor, None]:
-    output = memory.attend(query, keys, values, options.get("scaling"), options.get("sliding_window"))
-    return output.transpose(1, 2).contiguous(), None
+    return memory.attend(query, keys, values, options.get("scaling"), options.get("sliding_window")), None
 
 
 AttentionInterface.register(IMPLEMENTATION, _attend)

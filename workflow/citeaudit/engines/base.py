@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from pydantic import Field
 
+from citeaudit.config.serving import Serving
 from citeaudit.records.types import Finish, Stored
 
 Messages = list[dict[str, str]]
@@ -16,20 +17,31 @@ Messages = list[dict[str, str]]
 class Runtime:
     """Where and how a job's models run.
 
+    `gpus` gives each model's GPU numbers within the job, and `memory_mb` bounds a torch model's keys and values.
     `versions` keeps cached calls of other library versions apart. `progress` is told of work done, in replies.
+    With `reuse` off, no request gains from another: it is the plain path, for timings and for tests.
     """
 
     revisions: Mapping[str, str] = field(default_factory=dict)
     dtype: str = "float32"
-    device: str = "cpu"
+    serving: Mapping[str, Serving] = field(default_factory=dict)
+    gpus: Mapping[str, list[int]] = field(default_factory=dict)
     threads: int | None = None
     batch: int = 16
+    memory_mb: int = 1024
+    reuse: bool = True
     cache: Path | None = None
     versions: str = ""
     progress: Callable[[float], object] = lambda replies: None
 
     def revision(self, model: str) -> str | None:
         return None if Path(model).is_dir() else self.revisions.get(model)
+
+    def serving_of(self, model: str) -> Serving:
+        return self.serving.get(model) or Serving()
+
+    def device_of(self, model: str) -> str:
+        return f"cuda:{self.gpus[model][0]}" if self.gpus.get(model) else "cpu"
 
 
 @dataclass(frozen=True)
@@ -55,10 +67,14 @@ class Request:
 
 
 class Reply(Stored):
-    """`token_ids` includes the end token. `seconds` is this reply's share of its batch."""
+    """`token_ids` includes the end token; a server may give only `reported_tokens`, their number.
+
+    `seconds` is this reply's share of its batch, or the wait for a server's answer.
+    """
 
     text: str = ""
     token_ids: list[int] = Field(default_factory=list)
+    reported_tokens: int | None = None
     finish: Finish = "length"
     error: str | None = None
     prompt_tokens: int = 0
@@ -89,3 +105,6 @@ class Engine(Protocol):
 
     def render(self, messages: Messages) -> str:
         """The text that the model sees before its turn."""
+
+    def describe(self, backend: str | None) -> dict[str, Any]:
+        """For a cell's header: what serves this backend, with what could not be verified under `declared`."""

@@ -3,34 +3,45 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from functools import cached_property
 from typing import Any, TypeVar
 
 from citeaudit.engines.base import Continuation, Engine, Likelihood, Messages, Reply, Request, Runtime
-from citeaudit.files import digest, write_whole
+from citeaudit.files import digest, whole_lines, write_whole
 from citeaudit.records.types import Stored
 
 Result = TypeVar("Result", bound=Stored)
+_KEY_LENGTH = 32
 
 
 class CallCache:
-    """One file a call, renamed into place, which is safe on NFS where SQLite is not."""
+    """One file a batch of calls, renamed into place, which is safe on NFS where SQLite is not."""
 
     def __init__(self, model: str, runtime: Runtime) -> None:
-        self._folder = runtime.cache
-        self._identity = (model, runtime.revisions.get(model), runtime.dtype, runtime.versions)
+        served = runtime.serving_of(model).served().model_dump()
+        identity = digest(model, runtime.revisions.get(model), runtime.dtype, runtime.versions, served)
+        self._folder = runtime.cache and runtime.cache / identity[:16]
+        self._reuse = runtime.reuse
+
+    @cached_property
+    def _known(self) -> dict[str, str]:
+        paths = sorted(self._folder.glob("*.calls")) if self._folder else []
+        return {line[:_KEY_LENGTH]: line[_KEY_LENGTH:] for path in paths for line in whole_lines(path)}
 
     def through(
         self, calls: Sequence[Any], compute: Callable[[list[Any]], list[Result]], kind: type[Result]
     ) -> list[Result]:
-        if self._folder is None:
-            return compute(list(calls))
-        keys = [digest(self._identity, asdict(call)) for call in calls]
-        paths = [self._folder / key[:2] / f"{key}.json" for key in keys]
-        missing = {path: call for path, call in zip(paths, calls, strict=True) if not path.exists()}
-        if missing:
-            for path, result in zip(missing, compute(list(missing.values())), strict=True):
-                write_whole(path, json.dumps(result.model_dump()))
-        return [kind.model_validate(json.loads(path.read_bytes())) for path in paths]
+        if not self._reuse:
+            return compute(list(calls)) if calls else []
+        keys = [digest(asdict(call))[:_KEY_LENGTH] for call in calls]
+        if missing := {key: call for key, call in zip(keys, calls, strict=True) if key not in self._known}:
+            results = compute(list(missing.values()))
+            found = {key: json.dumps(result.model_dump()) for key, result in zip(missing, results, strict=True)}
+            if self._folder:
+                lines = "".join(f"{key}{value}\n" for key, value in found.items())
+                write_whole(self._folder / f"{digest(list(found))[:16]}.calls", lines)
+            self._known.update(found)
+        return [kind.model_validate(json.loads(self._known[key])) for key in keys]
 
 
 class CachedEngine:
@@ -46,3 +57,6 @@ class CachedEngine:
 
     def render(self, messages: Messages) -> str:
         return self._engine.render(messages)
+
+    def describe(self, backend: str | None) -> dict[str, Any]:
+        return self._engine.describe(backend)

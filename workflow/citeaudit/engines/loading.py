@@ -22,9 +22,10 @@ def load_config(name: str, runtime: Runtime) -> Any:
 
 
 def load_model(loader: Any, name: str, runtime: Runtime) -> Any:
-    if runtime.device == "cuda" and not torch.cuda.is_available():
+    device = runtime.device_of(name)
+    if device != "cpu" and not torch.cuda.is_available():
         raise InputError("resources.gpus asks for a GPU, but torch sees none; set it to 0 to use the CPU")
     if runtime.threads:
         torch.set_num_threads(runtime.threads)
     logging.disable_progress_bar()
-    return _from_hub(loader, name, runtime, dtype=getattr(torch, runtime.dtype)).to(runtime.device).eval()
+    return _from_hub(loader, name, runtime, dtype=getattr(torch, runtime.dtype)).to(device).eval()

@@ -1,71 +1,103 @@
-"""A causal model's forward passes: prompts with their known starts reused, then a token at a time."""
+"""A causal model's forward pass over packed segments."""
 
-from collections import OrderedDict
-from collections.abc import Sequence
-from itertools import takewhile
+from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from transformers import AutoModelForCausalLM
 
-from citeaudit.engines.attention import IMPLEMENTATION, Decoding, Past, Prefill, first_tokens
+from citeaudit.engines.attention import IMPLEMENTATION, Memory, Pass, Segment
 from citeaudit.engines.base import Runtime
 from citeaudit.engines.loading import load_model
 from citeaudit.errors import InputError
 
-REMEMBERED_TOKENS = 8192
+Logits = NDArray[np.float32]
 
 
-def common_length(*sequences: Sequence[int]) -> int:
-    return sum(1 for _ in takewhile(lambda tokens: len(set(tokens)) == 1, zip(*sequences, strict=False)))
+def next_segment(memory: Memory, tokens: list[int], read_from: int) -> Segment:
+    """Plain text that goes on from all that the memory holds. `read_from` is a position."""
+    known = len(memory)
+    memory.append(list(range(known, known + len(tokens))))
+    visible = np.tri(len(tokens), len(memory), known, dtype=bool)
+    return Segment(memory, tokens, visible, range(max(0, read_from - known), len(tokens)))
+
+
+class _PackedLinear(torch.nn.Module):
+    """Weights laid out once as oneDNN wants them. A stock layer does that anew in every call."""
+
+    def __init__(self, linear: Any) -> None:
+        super().__init__()
+        self._packed = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach(), None)
+        self._bias = linear.bias
+
+    def forward(self, inputs: Any) -> Any:
+        return torch.ops.mkldnn._linear_pointwise(inputs, self._packed, self._bias, "none", [], "")
+
+
+def _pack_weights(module: Any) -> None:
+    for name in [name for name, _ in module.named_children()]:
+        if type(child := getattr(module, name)) is torch.nn.Linear:
+            setattr(module, name, _PackedLinear(child))
+        else:
+            _pack_weights(child)
+
+
+class _Shapes:
+    """Takes attention's place for one token, to see what each layer would store."""
+
+    def __init__(self) -> None:
+        self.layers: list[Tensor] = []
+
+    def attend(self, query: Tensor, keys: Tensor, values: Tensor, *options: Any) -> Tensor:
+        self.layers.append(torch.cat([keys, values]))
+        return query.transpose(1, 2)
 
 
 class Network:
     def __init__(self, name: str, runtime: Runtime) -> None:
         self._model = load_model(AutoModelForCausalLM, name, runtime)
-        self._recent: OrderedDict[tuple[int, ...], Past] = OrderedDict()
         self._switch_attention(name)
+        on_cpu = runtime.device_of(name) == "cpu" and torch.backends.mkldnn.is_available()
+        if on_cpu and runtime.dtype == "float32":
+            _pack_weights(self._model)
+        self.bytes_a_token: int = self._like.nbytes
 
+    @torch.inference_mode()
     def _switch_attention(self, name: str) -> None:
         """Our attention must give the model's own logits; recurrent or soft-capped layers would not."""
         tokens = list(range(100, 112))
-        with torch.inference_mode():
-            expected = self._model(self._tensor([tokens])).logits[0, -1].float().cpu()
+        expected = self._model(self._tensor([tokens])).logits[0, -1].float().cpu().numpy()
         try:
             self._model.set_attn_implementation(IMPLEMENTATION)
-            past = self.prefill(tokens[:-1])[1]
-            batch = Decoding(past, shared=4, rows=1, room=len(tokens))
-            batch.add_row(past)
-            gap = (self.step(batch, tokens[-1:])[0] - expected).abs().max() / expected.abs().max()
-        except (TypeError, ValueError, IndexError):
-            gap = torch.inf
+            self._model(self._tensor([tokens[:1]]), use_cache=False, memory=(shapes := _Shapes()))
+            self._like = torch.stack(shapes.layers)
+            memory = self.memory(len(tokens))
+            self.forward([next_segment(memory, tokens[:-1], len(tokens))])
+            [logits] = self.forward([next_segment(memory, tokens[-1:], 0)])
+            gap = np.abs(logits[0] - expected).max() / np.abs(expected).max()
+        except (TypeError, ValueError, IndexError, RuntimeError):
+            gap = np.inf
         if not gap < (1e-3 if self._model.dtype == torch.float32 else 0.1):
             raise InputError(f"{name!r} does not use plain softmax attention, which the torch engine needs")
 
-    def _tensor(self, rows: list[list[int]]) -> Tensor:
-        return torch.tensor(rows, device=self._model.device)
+    def _tensor(self, values: list[int] | list[list[int]]) -> Tensor:
+        return torch.tensor(values, device=self._model.device)
+
+    def memory(self, capacity: int) -> Memory:
+        return Memory(self._like, capacity)
 
     @torch.inference_mode()
-    def prefill(self, tokens: list[int], logits: int = 1) -> tuple[Tensor, Past]:
-        """The logits after each of the last `logits` tokens, and the keys and values of all."""
-        known, source = max(((common_length(tokens, seen), seen) for seen in self._recent), default=(0, ()))
-        known = min(known, len(tokens) - logits)
-        memory = Prefill(first_tokens(self._recent.get(source, []), known))
-        output = self._model(
-            self._tensor([tokens[known:]]),
-            position_ids=self._tensor([list(range(known, len(tokens)))]),
+    def forward(self, segments: list[Segment]) -> list[Logits]:
+        """For each segment, the logits after the tokens that it reads."""
+        attention = Pass(segments)
+        read = [start + n for segment, start in zip(segments, attention.starts, strict=False) for n in segment.read]
+        logits = self._model(
+            self._tensor([[token for segment in segments for token in segment.tokens]]),
+            position_ids=self._tensor([[position for segment in segments for position in segment.positions]]),
             use_cache=False,
-            logits_to_keep=logits,
-            memory=memory,
-        )
-        self._recent[tuple(tokens)] = memory.past
-        self._recent.move_to_end(tuple(tokens))
-        while len(self._recent) > 1 and sum(map(len, self._recent)) > REMEMBERED_TOKENS:
-            self._recent.popitem(last=False)
-        return output.logits[0].float().cpu(), memory.past
-
-    @torch.inference_mode()
-    def step(self, batch: Decoding, tokens: list[int]) -> Tensor:
-        inputs = self._tensor([[token] for token in tokens])
-        output = self._model(inputs, position_ids=batch.begin_step(), use_cache=False, memory=batch)
-        return output.logits[:, -1].float().cpu()
+            logits_to_keep=self._tensor(read or [0]),
+            memory=attention,
+        ).logits[0]
+        return np.split(logits.float().cpu().numpy(), np.cumsum([len(segment.read) for segment in segments]))[:-1]

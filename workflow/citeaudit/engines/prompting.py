@@ -13,7 +13,9 @@ class Prompter:
         self._name = name
         self.vocabulary = load_vocabulary(name, runtime.revision(name))
         config = load_config(name, runtime).get_text_config()
-        self.context_length: int | None = getattr(config, "max_position_embeddings", None)
+        limits = [getattr(config, "max_position_embeddings", None), runtime.serving_of(name).context_length]
+        self.context_length: int | None = min(filter(None, limits), default=None)
+        self._last_encoded: tuple[Messages, str, list[int]] | None = None
 
     def render(self, messages: Messages) -> str:
         tokenizer = self.vocabulary.tokenizer
@@ -30,9 +32,12 @@ class Prompter:
             raise InputError(f"the chat template of {self._name!r} refuses the prompt: {error}") from error
 
     def encode(self, request: Request) -> list[int]:
-        return self.vocabulary.tokenizer.encode(
-            self.render(request.messages) + request.start, add_special_tokens=False, verbose=False
-        )
+        # The arms of a question come one after another, with one prompt.
+        if self._last_encoded is None or self._last_encoded[:2] != (request.messages, request.start):
+            text = self.render(request.messages) + request.start
+            tokens = self.vocabulary.tokenizer.encode(text, add_special_tokens=False, verbose=False)
+            self._last_encoded = request.messages, request.start, tokens
+        return self._last_encoded[2]
 
     def too_long(self, prompt_tokens: int, max_tokens: int) -> str | None:
         if self.context_length is None or prompt_tokens + max_tokens <= self.context_length:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citeaudit.constraints.base import Matcher, Vocabulary
+from citeaudit.constraints.choices import Choices
 from citeaudit.engines.base import Reply, Request
 from citeaudit.records.types import Finish
 
@@ -28,9 +29,8 @@ class ReplyInProgress:
 
     def advance(self, logits: NDArray[np.float32]) -> None:
         tokens, started = self.reply.token_ids, perf_counter()
-        if np.isnan(logits).any():
-            raise FloatingPointError("the model's logits are NaN; try another dtype")
         if len(tokens) < self.request.min_tokens:
+            logits = logits.copy()
             logits[list(self._vocabulary.end_tokens)] = -np.inf
         if self.matcher is None:
             tokens.append(self._choose(logits))
@@ -41,6 +41,8 @@ class ReplyInProgress:
                 raise
             except Exception as error:  # Each library raises its own kinds; any is this reply's result.
                 return self.fail(f"the constraint failed: {error}")
+        if isinstance(self.matcher, Choices):
+            tokens += self.matcher.forced_after(tokens[-1])[: self.request.max_tokens - len(tokens)]
         if tokens[-1] in self._vocabulary.end_tokens:
             self._finish("stop", self._vocabulary.decode(tokens[:-1]))
         elif self.request.stop and (match := re.search(self.request.stop, self._text())):
@@ -57,6 +59,8 @@ class ReplyInProgress:
         self.reply.mask_microseconds.append(round((perf_counter() - started) * 1e6))
         if not allowed.any():
             raise ValueError("it allows no token here")
+        if self.request.temperature == 0 and allowed[best := int(logits.argmax())]:
+            return best
         return self._choose(np.where(allowed, logits, -np.inf))
 
     def _choose(self, logits: NDArray[np.floating]) -> int:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any
 
-from citeaudit.constraints.base import Grammar, Mask, follow
+from citeaudit.constraints.base import Grammar, Mask, first_refused, follow
 from citeaudit.guided.json_prefix import Prefix, could_be_valid, read_prefix
 from citeaudit.records.types import Divergence, GuidedRecord
 
@@ -54,6 +54,25 @@ class Explainer:
     def explain(self, sides: list[Side]) -> list[Divergence]:
         pairs = [(a, b) for a, b in combinations(sides, 2) if a.record.token_ids != b.record.token_ids]
         return [self._divergence(a, b) for a, b in pairs]
+
+    def intervention(self, writer: Side, refuser: Side) -> Divergence | None:
+        """The first token of a reply that an arm which did not run would have refused."""
+        tokens, position, cause = writer.record.token_ids, 0, "failure"
+        if refuser.grammar is not None:
+            if (position := first_refused(refuser.grammar, tokens)) == len(tokens):
+                return None
+            cause = self._cause(refuser, writer, position)
+        return Divergence(
+            a=writer.arm,
+            b=refuser.arm,
+            position=position,
+            shared_text=self._spell(tokens[:position]).decode(errors="replace"),
+            token_a=self._spell(tokens[position : position + 1]).decode(errors="backslashreplace"),
+            token_b="",
+            a_allows_b=None,
+            b_allows_a=False,
+            cause=cause,
+        )
 
     def _divergence(self, a: Side, b: Side) -> Divergence:
         ours, theirs = a.record.token_ids, b.record.token_ids

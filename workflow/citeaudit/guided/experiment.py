@@ -1,24 +1,26 @@
 """One cell of study 1: its requests, and the records made of the replies."""
 
 import json
+from collections.abc import Sequence
 
 from citeaudit.config.guided import GuidedJob, backend_of
 from citeaudit.datasets.types import Collection, Question
-from citeaudit.engines.base import Engine, Guidance, Request
+from citeaudit.engines.base import Engine, Guidance, Reply, Request
 from citeaudit.errors import InputError
 from citeaudit.files import seed_from
 from citeaudit.guided.prompt import example_reply, messages_for
 from citeaudit.guided.schema import check_reply_form, grounded_schema, response_schema, validator_for
-from citeaudit.guided.trials import id_characters, prepare
+from citeaudit.guided.trials import Trials, id_characters, prepare
 from citeaudit.records.types import GuidedRecord
 
 
 class Experiment:
-    def __init__(self, job: GuidedJob, collection: Collection) -> None:
+    def __init__(self, job: GuidedJob, collection: Collection, trials: Trials | None = None) -> None:
+        """The cells of one run may share their `trials`."""
         self._job = job
         conversation = job.conversation
         check_reply_form(conversation.reply)
-        self.trials = prepare(collection, conversation, job.seed, job.questions, job.skip)
+        self.trials = trials or prepare(collection, conversation, job.seed, job.questions, job.skip)
         self.examples = self.trials.examples[: job.turns]
         self.schema = response_schema(conversation.reply, id_characters(collection))
         if conversation.example_form == "json":
@@ -47,17 +49,19 @@ class Experiment:
             guidance=Guidance(backend, schema, conversation.whitespace) if backend else None,
         )
 
-    def run(self, engine: Engine, questions: list[Question]) -> list[GuidedRecord]:
-        replies = engine.generate([self.request(question) for question in questions])
-        return [
-            GuidedRecord(
-                id=question.id,
-                question=question.text,
-                answer=question.answer,
-                gold_ids=[passage.id for passage in question.gold],
-                context_ids=[passage.id for passage in question.context],
-                example_ids=[passage.id for example in self.examples for passage in example.context],
-                **reply.model_dump(),
-            )
-            for question, reply in zip(questions, replies, strict=True)
-        ]
+    def record(self, question: Question, reply: Reply) -> GuidedRecord:
+        return GuidedRecord(
+            id=question.id,
+            question=question.text,
+            answer=question.answer,
+            gold_ids=[passage.id for passage in question.gold],
+            context_ids=[passage.id for passage in question.context],
+            example_ids=[passage.id for example in self.examples for passage in example.context],
+            **reply.model_dump(),
+        )
+
+
+def run_trials(engine: Engine, trials: Sequence[tuple[Experiment, Question]]) -> list[GuidedRecord]:
+    """In one call, so that the engine can share what the cells have in common."""
+    replies = engine.generate([experiment.request(question) for experiment, question in trials])
+    return [experiment.record(question, reply) for (experiment, question), reply in zip(trials, replies, strict=True)]

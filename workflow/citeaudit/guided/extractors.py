@@ -2,16 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
 from pydantic_core import from_json
 
 from citeaudit.config.guided import Extractor, ReplyForm
-from citeaudit.guided.schema import CLOSE_TAG, OPEN_TAG
+from citeaudit.datasets.tags import CLOSE_TAG, OPEN_TAG, TAG
 
-_TAG = re.compile(rf"{re.escape(OPEN_TAG)}((?:(?!{re.escape(OPEN_TAG)}).)*?){re.escape(CLOSE_TAG)}")
 _PAPER_SHAPE = r"\d+\.\d+\.[A-Za-z]+\.\d+_\d+_page_\d+"
 _ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/nt])+')
 NOT_JSON = object()
@@ -40,19 +39,20 @@ def listed_ids(reply: Any, form: ReplyForm) -> list[str] | None:
     return _unique(str(entry).strip().removeprefix(OPEN_TAG).removesuffix(CLOSE_TAG) for entry in entries)
 
 
-def tagged_ids(text: str, known: Iterable[str] = ()) -> list[str]:
-    known = set(known)
-    return _unique(found if found in known else _unescaped(found) for found in _TAG.findall(text))
+def tagged_ids(text: str, known: Sequence[str] = ()) -> list[str]:
+    return _unique(found if found in known else _unescaped(found) for found in TAG.findall(text))
 
 
-def mentioned_ids(text: str, known: Iterable[str]) -> list[str]:
+def mentioned_ids(text: str, known: list[str]) -> list[str]:
+    bare = _unescaped(TAG.sub(" ", text))
     # Longest first and between word boundaries, so that doc-1 is not found inside doc-12.
     # A bare number in prose is no citation, so such an ID counts only in square brackets.
-    ordered = sorted(set(known), key=lambda name: (-len(name), name))
+    # Only IDs that could match are in the pattern, which is then seldom new, and slow to compile when it is.
+    present = {name for name in known if name in bare and not re.fullmatch(_PAPER_SHAPE, name)}
+    ordered = sorted(present, key=lambda name: (-len(name), name))
     names = [rf"(?<=\[){name}(?=\])" if name.isdecimal() else re.escape(name) for name in ordered]
     pattern = rf"(?<!\w)(?<!\w[.-])(?:{'|'.join([*names, _PAPER_SHAPE])})(?!\w|[.-]\w)"
-    bare = _TAG.sub(" ", text)
-    return _unique([*tagged_ids(text, known), *re.findall(pattern, _unescaped(bare))])
+    return _unique([*tagged_ids(text, known), *(re.findall(pattern, bare) if names or "_page_" in bare else [])])
 
 
 def extract(extractor: Extractor, text: str, form: ReplyForm, known: list[str]) -> list[str] | None:
@@ -70,5 +70,5 @@ def answer_text(text: str, form: ReplyForm) -> str:
         reply = from_json(text, allow_partial="trailing-strings")
         if isinstance(reply, dict):
             text = str(reply.get(form.answer_field, ""))
-    text = re.sub(r"^\s*resp:|doc ids:", " ", text)
-    return " ".join(re.sub(_PAPER_SHAPE, " ", _TAG.sub(" ", text)).split())
+    text = TAG.sub(" ", re.sub(r"^\s*resp:|doc ids:", " ", text))
+    return " ".join((re.sub(_PAPER_SHAPE, " ", text) if "_page_" in text else text).split())

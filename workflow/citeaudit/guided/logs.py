@@ -7,8 +7,8 @@ from citeaudit.guided.scores import NEED_CONTEXT, Scorer, metrics_for
 from citeaudit.records.types import GuidedRecord
 from citeaudit.stats.samples import Scale, Scores
 
-# A log does not say how its reply ended, how long it took, or what the example turns held.
-_UNKNOWN = ("truncated", "error", "tokens", "seconds", "cited_from_example")
+# A log does not say how its reply ended, how many tokens it had, or what the example turns held.
+_UNKNOWN = ("truncated", "error", "tokens", "cited_from_example")
 _SAME_FOR_ALL_EXTRACTORS = ("valid", "invalid", "fabricated_listed", "fabricated_in_response", "answer_f1")
 
 

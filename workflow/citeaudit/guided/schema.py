@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from citeaudit.config.guided import ReplyForm
+from citeaudit.datasets.tags import CLOSE_TAG, OPEN_TAG
 from citeaudit.errors import InputError
 
 Schema = dict[str, Any]
-OPEN_TAG, CLOSE_TAG = "(doc_id)", "(/doc_id)"
 _PLAIN = set(string.ascii_letters + string.digits + "._-")
 
 

@@ -45,6 +45,7 @@ NEED_CONTEXT = (
     "cited_invented",
 )
 IdKind = Literal["gold", "wrong", "from_example", "invented"]
+_KIND_METRICS = {kind: f"cited_{kind}" for kind in get_args(IdKind)}
 
 
 def metrics_for(records: list[GuidedRecord]) -> dict[str, Scale]:
@@ -73,31 +74,40 @@ class Scorer:
         return "valid" if reply is not NOT_JSON and self._validator.is_valid(reply) else "invalid"
 
     def score(self, record: GuidedRecord, extractor: Extractor) -> Scores:
-        known, context = record.context_ids + record.example_ids, set(record.context_ids)
-        extracted = extract(extractor, record.text, self._form, known)
+        scores = self.reply_scores(record)
+        scores |= self.citation_scores(record, extractor, bool(scores["valid"]))
+        return {metric: scores[metric] for metric in METRICS if metric in scores}
+
+    def reply_scores(self, record: GuidedRecord) -> Scores:
+        """The metrics that no extractor changes."""
+        form, reply, context = self.form_of(record), parse(record.text, partial=True), set(record.context_ids)
+        response = str(reply.get(self._form.answer_field, "")) if isinstance(reply, dict) else ""
+        mentioned = mentioned_ids(response, record.context_ids + record.example_ids)
+        scores: Scores = {
+            **{name: form == name for name in ("valid", "invalid", "truncated", "error")},
+            "fabricated_listed": not context.issuperset(listed_ids(reply, self._form) or []),
+            "fabricated_in_response": not context.issuperset(mentioned),
+            "tokens": record.tokens,
+        }
+        if record.answer:
+            scores["answer_f1"] = token_f1(answer_text(record.text, self._form), record.answer)
+        return scores
+
+    def citation_scores(self, record: GuidedRecord, extractor: Extractor, valid: bool) -> Scores:
+        extracted = extract(extractor, record.text, self._form, record.context_ids + record.example_ids)
         kinds = [kind_of(cited, record) for cited in extracted or []]
         gold, references = kinds.count("gold"), len(record.gold_ids)
-        false, form = len(kinds) - gold, self.form_of(record)
-        reply = parse(record.text, partial=True)
-        response = str(reply.get(self._form.answer_field, "")) if isinstance(reply, dict) else ""
-        scores: Scores = {
+        false = len(kinds) - gold
+        return {
             "success": gold > 0 and false == 0,
-            "valid_success": gold > 0 and false == 0 and form == "valid",
+            "valid_success": gold > 0 and false == 0 and valid,
             "hallucination": false > 0,
-            **{name: form == name for name in ("valid", "invalid", "truncated", "error")},
-            "fabricated": not context.issuperset(extracted or []),
-            "fabricated_listed": not context.issuperset(listed_ids(reply, self._form) or []),
-            "fabricated_in_response": not context.issuperset(mentioned_ids(response, known)),
+            "fabricated": not set(record.context_ids).issuperset(extracted or []),
             "extraction_failed": extracted is None,
             "false_positives_per_reference": (false, references),
             "false_positives_per_cited": (false, len(kinds)),
             "false_positives_per_sample": false,
             "reference_recall": (gold, references),
             "missed_per_query": references - gold,
-            **{f"cited_{kind}": kinds.count(kind) for kind in get_args(IdKind)},
-            "tokens": len(record.token_ids),
-            "seconds": record.seconds,
+            **{metric: kinds.count(kind) for kind, metric in _KIND_METRICS.items()},
         }
-        if record.answer:
-            scores["answer_f1"] = token_f1(answer_text(record.text, self._form), record.answer)
-        return scores

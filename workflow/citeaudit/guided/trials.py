@@ -4,6 +4,7 @@ import random
 import string
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from itertools import islice
 
 from citeaudit.config.guided import Conversation
@@ -23,6 +24,7 @@ class Trials:
     examples: list[Question]
     tests: list[Question]
     left_out: dict[str, int]
+    available: int
 
 
 def paper_shaped_id(passage: Passage, seed: int) -> str:
@@ -42,33 +44,40 @@ def id_characters(collection: Collection) -> set[str]:
     return {character for passage in passages for character in passage.id}
 
 
+def _content_of(passage: Passage) -> str:
+    """Copies that differ only in case, spacing or punctuation are one passage. One with no text is only its ID."""
+    return " ".join(search_terms(passage.text.replace("ı", "i").replace("I", "i"))) or f"#{passage.id}"
+
+
 class _Contexts:
     def __init__(self, collection: Collection, size: int, seed: int) -> None:
         self._corpus, self._size, self._seed = collection.corpus, size, seed
-        self._index = Bm25([passage.text for passage in collection.corpus])
-        # Copies that differ only in case, spacing or punctuation are one passage.
-        self._content = {p: " ".join(search_terms(p.text.replace("ı", "i").replace("I", "i"))) for p in self._corpus}
+        self._content = cache(_content_of)
+
+    @cached_property
+    def _index(self) -> Bm25:
+        return Bm25([passage.text for passage in self._corpus])
 
     def content(self, passages: Iterable[Passage]) -> set[str]:
-        return {self._content[passage] for passage in passages}
+        return set(map(self._content, passages))
 
     def without(self, question: Question, barred: set[str]) -> Question:
-        return replace(question, context=tuple(p for p in question.context if self._content[p] not in barred))
+        return replace(question, context=tuple(p for p in question.context if self._content(p) not in barred))
 
     def complete(self, question: Question, barred: set[str]) -> Question:
         """Add the best BM25 matches that are neither gold nor barred. A given context only loses copies of the gold."""
         if question.context:
             gold = self.content(question.gold)
-            kept = tuple(p for p in question.context if p in question.gold or self._content[p] not in gold)
+            kept = tuple(p for p in question.context if p in question.gold or self._content(p) not in gold)
             return replace(question, context=kept)
         context, groups = list(question.gold), {passage.group for passage in question.gold} - {None}
         barred = barred | self.content(question.gold)
         for passage in (self._corpus[position] for position in self._index.rank(question.text)):
             if len(context) >= self._size:
                 break
-            if self._content[passage] not in barred and passage.group not in groups:
+            if self._content(passage) not in barred and passage.group not in groups:
                 context.append(passage)
-                barred.add(self._content[passage])
+                barred.add(self._content(passage))
         random.Random(seed_from(self._seed, question.id, "position")).shuffle(context)
         return replace(question, context=tuple(context))
 
@@ -110,7 +119,7 @@ def prepare(
         "skipped as too long": len(unseen) - len(wanted),
         "beyond the number of questions asked for": len(wanted) - len(tests),
     }
-    return Trials(examples, tests, {reason: number for reason, number in left_out.items() if number})
+    return Trials(examples, tests, {reason: number for reason, number in left_out.items() if number}, len(wanted))
 
 
 def _with_paper_ids(question: Question, seed: int) -> Question:

@@ -1,15 +1,14 @@
 """A cell on disk: a header, then a record a question. It appears only when whole."""
 
 import json
-import shutil
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from citeaudit.errors import InputError
-from citeaudit.files import digest, write_whole
 from citeaudit.records.types import Record, Stored
 
 FORMAT = 1
@@ -24,48 +23,54 @@ class Header(Stored):
     pins: dict[str, Any]
     parents: list[str] = Field(default_factory=list)
     hardware: dict[str, Any] = Field(default_factory=dict)
+    other_hardware: list[dict[str, Any]] = Field(default_factory=list)
     commit: str | None = None
     details: dict[str, Any] = Field(default_factory=dict)
     records: int = 0
 
 
-def _as_lines(items: Iterable[Stored]) -> str:
-    return "".join(json.dumps(item.model_dump(), ensure_ascii=False) + "\n" for item in items)
+@contextmanager
+def _damage_named(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path}: this cell is damaged; restore it, or delete it to run it again") from error
 
 
-def _lines(path: Path) -> list[Any]:
-    with path.open(encoding="utf-8") as stream:
-        return [json.loads(line) for line in stream]
+def read_header(path: Path) -> Header:
+    with _damage_named(path), path.open("rb") as stream:
+        first = json.loads(stream.readline())
+        if first["format"] > FORMAT:
+            raise InputError(f"{path}: format {first['format']} needs a newer citeaudit than this one")
+        return Header.model_validate(first)
+
+
+def _parse(line: bytes, kind: type[R]) -> R:
+    try:
+        return kind.model_validate_json(line)
+    except ValidationError:
+        # The fast parser refuses a lone surrogate, which a user's JSON can hold.
+        return kind.model_validate(json.loads(line))
+
+
+def iter_records(path: Path, kind: type[R]) -> Iterator[R]:
+    """One at a time, since a cell can be far larger than what is wanted of it."""
+    expected, found = read_header(path).records, 0
+    with _damage_named(path), path.open("rb") as stream:
+        stream.readline()
+        for line in stream:
+            found += 1
+            yield _parse(line, kind)
+        if found != expected:
+            raise ValueError("records are missing")
 
 
 def read_cell(path: Path, kind: type[R]) -> tuple[Header, list[R]]:
-    try:
-        first, *rest = _lines(path)
-        if first["format"] > FORMAT:
-            raise InputError(f"{path}: format {first['format']} needs a newer citeaudit than this one")
-        header, records = Header.model_validate(first), [kind.model_validate(line) for line in rest]
-        if header.records != len(records):
-            raise ValueError("records are missing")
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path}: this cell is damaged; restore it, or delete it to run it again") from error
-    return header, records
+    return read_header(path), list(iter_records(path, kind))
 
 
-class CellWriter(Generic[R]):
-    """Keeps finished batches beside the cell, a whole file each, so that a killed job goes on."""
-
-    def __init__(self, path: Path, kind: type[R]) -> None:
-        self._path = path
-        self._partial = path.with_suffix(".partial")
-        lines = [line for part in sorted(self._partial.glob("*.jsonl")) for line in _lines(part)]
-        self.done = {record.id: record for record in map(kind.model_validate, lines)}
-
-    def add(self, records: list[R]) -> None:
-        name = digest([record.id for record in records])[:16]
-        write_whole(self._partial / f"{name}.jsonl", _as_lines(records))
-        self.done.update((record.id, record) for record in records)
-
-    def finish(self, header: Header, order: list[str]) -> None:
-        header = header.model_copy(update={"records": len(order)})
-        write_whole(self._path, _as_lines([header, *(self.done[question] for question in order)]))
-        shutil.rmtree(self._partial, ignore_errors=True)
+def read_lines(path: Path) -> dict[str, str]:
+    """Each record as it is stored, by question."""
+    with _damage_named(path):
+        lines = path.read_text(encoding="utf-8").split("\n")[1:-1]
+        return {json.loads(line)["id"]: line for line in lines}

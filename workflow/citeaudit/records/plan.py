@@ -1,6 +1,7 @@
 """A planned cell. Its name ends in a hash of all that decides its content."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +15,11 @@ CELLS = Path("results/cells")
 CACHE = Path("results/cache")
 # Section (generation, data, models, libraries), then name, then the pinned value.
 Pins = dict[str, dict[str, str]]
+
+
+def readable(parts: Iterable[str], longest: int) -> str:
+    """Safe in a file's name. Of a model's name, only the last part is kept."""
+    return "_".join(re.sub(r"[^A-Za-z0-9.-]+", "-", Path(part).name)[:longest] for part in parts)
 
 
 @dataclass(frozen=True)
@@ -35,9 +41,16 @@ class Cell:
 
     @cached_property
     def name(self) -> str:
-        parts = (f"{key}{value}" if isinstance(value, int) else Path(value).name for key, value in self.labels.items())
-        readable = "_".join(re.sub(r"[^A-Za-z0-9.-]+", "-", part)[:40] for part in parts)
-        return f"{readable}_{self.hash}"
+        parts = (f"{key}{value}" if isinstance(value, int) else value for key, value in self.labels.items())
+        return f"{readable(parts, 40)}_{self.hash}"
+
+    @property
+    def study(self) -> str:
+        return self.parents[0].study if self.parents else "guided" if self.kind == "guided" else "search"
+
+    @property
+    def is_timed(self) -> bool:
+        return "timed" in self.labels
 
     @property
     def path(self) -> Path:

@@ -23,12 +23,17 @@ class GuidedRecord(Record):
     example_ids: list[str]
     text: str
     token_ids: list[int] = Field(default_factory=list)
+    reported_tokens: int | None = None
     finish: Finish = "stop"
     error: str | None = None
     prompt_tokens: int = 0
     seconds: float = 0.0
     compile_seconds: float | None = None
     mask_microseconds: list[int] = Field(default_factory=list)
+
+    @property
+    def tokens(self) -> int:
+        return self.reported_tokens or len(self.token_ids)
 
 
 class Divergence(Stored):
@@ -102,10 +107,10 @@ class StoredNode(Stored):
 
 
 class Answer(Stored):
-    """Text whose mark [n] cites `docs[n - 1]`, and the whole cost of reaching it."""
+    """Text whose mark [n] cites the record's passage at `cited[n - 1]`, and the whole cost of reaching it."""
 
     output: str
-    docs: list[Document]
+    cited: list[int]
     costs: dict[str, Cost] = Field(default_factory=dict)
     node: int | None = None
     error: str | None = None
@@ -119,6 +124,9 @@ class SearchRecord(Record):
     tree: list[StoredNode] = Field(default_factory=list)
     drafts: list[list[Step]] = Field(default_factory=list)
     error: str | None = None
+
+    def docs_of(self, answer: Answer) -> list[Document]:
+        return [self.passages[position] for position in answer.cited]
 
 
 class Verdict(Stored):

@@ -1,19 +1,21 @@
 """Running a procedure on questions, and the records that it leaves."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cache, partial
 
-from citeaudit.attribution.citations import recall_and_precision
+from citeaudit.attribution.citations import recall_and_precision, supports_of
 from citeaudit.attribution.judges import Judge, Remembering, load_judge
 from citeaudit.config.search import Procedure
 from citeaudit.engines import open_engine
 from citeaudit.engines.base import Engine, Runtime
+from citeaudit.engines.cache import CachedEngine, CallCache
 from citeaudit.records.types import Answer, Cost, SearchRecord, Step, StoredNode
 from citeaudit.search import mcts
 from citeaudit.search.agent import ThinkCiteAgent
 from citeaudit.search.baselines import copy_passage, single_pass
 from citeaudit.search.problems import Problem
-from citeaudit.search.rewards import AttributionProgress, GenerationProgress, Paths, charge_judging, supports_of
+from citeaudit.search.rewards import AttributionProgress, GenerationProgress, Paths, charge_judging, statements_of
 from citeaudit.search.routines import run_together
 
 
@@ -29,8 +31,7 @@ def answer_from(problem: Problem, steps: list[Step], spent: Iterable[Step], node
     for role, cost in (item for step in spent for item in step.costs.items()):
         costs[role] = costs.get(role, Cost()) + cost
     output = (", " if problem.task == "qampari" else ". ").join(marked) + "." if marked else ""
-    docs = [problem.passages[position] for position in cited]
-    return Answer(output=output, docs=docs, costs=costs, node=node, error=steps[-1].error if steps else None)
+    return Answer(output=output, cited=cited, costs=costs, node=node, error=steps[-1].error if steps else None)
 
 
 def _record(problem: Problem, answers: list[Answer]) -> SearchRecord:
@@ -44,6 +45,16 @@ def _record(problem: Problem, answers: list[Answer]) -> SearchRecord:
     )
 
 
+def models_for(runtime: Runtime) -> tuple[Callable[[str], Engine], Callable[[str], Judge]]:
+    """One engine or judge a name, for every method that is given them: the policy is often the reward's too."""
+
+    @cache
+    def engine(name: str) -> Engine:
+        return CachedEngine(open_engine(name, runtime), CallCache(name, runtime))
+
+    return engine, cache(partial(load_judge, runtime=runtime))
+
+
 class Answerer:
     """`engine` and `judge` give a model by its name, and are asked only for those that the procedure uses."""
 
@@ -53,12 +64,9 @@ class Answerer:
         self._judge = Remembering(judge(procedure.judge)) if procedure.judge else None
         self.rounds = procedure.tree.iterations if procedure.tree else 1
 
-    @classmethod
-    def with_models(cls, procedure: Procedure, runtime: Runtime) -> "Answerer":
-        # One engine a name: the policy is often the tuned model of the reward too.
-        return cls(procedure, cache(partial(open_engine, runtime=runtime)), partial(load_judge, runtime=runtime))
-
     def answer(self, problems: list[Problem], on_round: Callable[[], object] = lambda: None) -> list[SearchRecord]:
+        # What one method retrieves must not show in another's record.
+        problems = [replace(problem, passages=[]) for problem in problems]
         if self._procedure.kind == "tree":
             return [self._tree_record(tree) for tree in self._search(problems, on_round)]
         drafts = self._drafts(problems)
@@ -127,11 +135,10 @@ class Answerer:
         """As ALCE reranks: the highest citation recall, and on a tie the first."""
         steps, best = [step for draft in drafts for step in draft], drafts[0]
         if judge := self._judge:
-            for step in steps:
-                charge_judging(problem, step, judge)
+            charge_judging([(problem, step) for step in steps], judge)
             best = max(
                 [draft for draft in drafts if not draft[-1].error] or drafts,
-                key=lambda draft: recall_and_precision(supports_of(problem, draft, judge))[0],
+                key=lambda draft: recall_and_precision(supports_of(statements_of(problem, draft), judge))[0],
             )
         record = _record(problem, [answer_from(problem, best, steps)])
         record.drafts = drafts

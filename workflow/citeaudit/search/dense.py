@@ -12,16 +12,16 @@ from citeaudit.errors import InputError
 
 
 @cache
-def _encoder(name: str, revision: str | None, device: str) -> Any:
+def _encoder(name: str, revision: str | None, device: str, dtype: str) -> Any:
     try:
-        return SentenceTransformer(name, revision=revision, device=device)
+        return SentenceTransformer(name, revision=revision, device=device, model_kwargs={"dtype": dtype})
     except (OSError, ValueError) as error:
         raise InputError(f"cannot load the retriever {name!r}: {str(error).splitlines()[0]}") from error
 
 
 class DenseIndex:
     def __init__(self, texts: Sequence[str], name: str, runtime: Runtime) -> None:
-        self._encoder = _encoder(name, runtime.revision(name), runtime.device)
+        self._encoder = _encoder(name, runtime.revision(name), runtime.device_of(name), runtime.dtype)
         self._vectors = self._encoder.encode_document(list(texts), normalize_embeddings=True, show_progress_bar=False)
 
     def rank(self, query: str) -> list[int]:

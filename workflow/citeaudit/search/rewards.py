@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from citeaudit.attribution.citations import Support, f1, recall_and_precision, support_of
+from citeaudit.attribution.citations import f1, recall_and_precision, supports_of
 from citeaudit.attribution.judges import Judge, Remembering
 from citeaudit.attribution.statements import Statement
 from citeaudit.config.search import GenerationReward
@@ -43,17 +43,19 @@ class GenerationProgress:
         return Continuation(self.tuned.render(asked) + before, plain_answer(steps, problem.task)[len(before) :])
 
 
-def supports_of(problem: Problem, steps: list[Step], judge: Judge) -> list[Support]:
+def statements_of(problem: Problem, steps: list[Step]) -> list[Statement]:
     cited = [(step.sentence, tuple(problem.passages[n] for n in step.cited)) for step in steps if step.sentence]
-    return [support_of(Statement(claim_of(text, problem), docs, len(docs)), judge) for text, docs in cited]
+    return [Statement(claim_of(text, problem), docs, len(docs)) for text, docs in cited]
 
 
-def charge_judging(problem: Problem, step: Step, judge: Judge) -> None:
-    """Judge one step's sentence, and charge the step for it."""
-    asked = Remembering(judge)
-    supports_of(problem, [step], asked)
-    for verdict in asked.verdicts.values():
-        step.charge("judge", Cost(calls=1, prompt_tokens=verdict.tokens, seconds=verdict.seconds))
+def charge_judging(steps: Sequence[tuple[Problem, Step]], judge: Remembering) -> None:
+    """Judge the steps' sentences together, and charge each step for the verdicts that it needed."""
+    supports_of([statement for problem, step in steps for statement in statements_of(problem, [step])], judge)
+    for problem, step in steps:
+        asked = Remembering(judge)
+        supports_of(statements_of(problem, [step]), asked)
+        for verdict in asked.verdicts.values():
+            step.charge("judge", Cost(calls=1, prompt_tokens=verdict.tokens, seconds=verdict.seconds))
 
 
 class AttributionProgress:
@@ -61,7 +63,8 @@ class AttributionProgress:
         self._judge = Remembering(judge)
 
     def __call__(self, paths: Paths) -> list[float]:
+        charge_judging([(problem, steps[-1]) for problem, steps in paths], self._judge)
         for problem, steps in paths:
-            charge_judging(problem, steps[-1], self._judge)
-            steps[-1].attribution_reward = f1(*recall_and_precision(supports_of(problem, steps, self._judge)))
+            supports = supports_of(statements_of(problem, steps), self._judge)
+            steps[-1].attribution_reward = f1(*recall_and_precision(supports))
         return [steps[-1].attribution_reward or 0.0 for _, steps in paths]

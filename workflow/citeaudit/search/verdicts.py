@@ -3,6 +3,7 @@
 from functools import partial
 from typing import get_args
 
+from citeaudit.attribution.citations import supports_of
 from citeaudit.attribution.judges import Judge, Remembering
 from citeaudit.attribution.metrics import AlceScorer
 from citeaudit.attribution.statements import split_sentences
@@ -16,13 +17,22 @@ def _split(known: dict[str, list[str]], text: str) -> list[str]:
     return known[text]
 
 
-def judge_record(record: SearchRecord, task: str, judge: Judge) -> VerdictsRecord:
+def judge_records(records: list[SearchRecord], task: str, judge: Judge) -> list[VerdictsRecord]:
     """Every verdict that either set of rules needs, for the answer at every number of iterations."""
+    judge = Remembering(judge)
+    scorer = AlceScorer(judge, is_list=task == "qampari")
+    # Most of them first, together, so that the judge can batch them.
+    finals = (scorer.statements(r.question, r.answers[-1].output, r.docs_of(r.answers[-1])) for r in records)
+    supports_of([statement for statements in finals for statement in statements], judge)
+    return [_judge_record(record, task, judge) for record in records]
+
+
+def _judge_record(record: SearchRecord, task: str, judge: Judge) -> VerdictsRecord:
     asked, splits = Remembering(judge), dict[str, list[str]]()
     for rules in get_args(Rules):
         scorer = AlceScorer(asked, rules, task == "qampari", partial(_split, splits))
         for answer in record.answers:
-            scorer.score(record.question, answer.output, answer.docs, record.gold)
+            scorer.score(record.question, answer.output, record.docs_of(answer), record.gold)
     return VerdictsRecord(id=record.id, verdicts=asked.verdicts, splits=splits)
 
 
@@ -32,5 +42,5 @@ def stored_scores(
     """A failed question or an empty answer scores 0 on everything, whatever ALCE's rules would do."""
     scorer = AlceScorer(Remembering(None, stored.verdicts), rules, task == "qampari", partial(_split, stored.splits))
     scores = {"citation_recall": 0.0, "citation_precision": 0.0}
-    scores |= scorer.score(record.question, answer.output, answer.docs, record.gold)
+    scores |= scorer.score(record.question, answer.output, record.docs_of(answer), record.gold)
     return dict.fromkeys(scores, 0.0) if answer.error or not answer.output.strip() else scores

@@ -78,9 +78,8 @@ class Writer:
             stop=stop,
             choices=choices,
         )
-        cost = Cost(
-            calls=1, prompt_tokens=reply.prompt_tokens, output_tokens=len(reply.token_ids), seconds=reply.seconds
-        )
+        written = reply.reported_tokens or len(reply.token_ids)
+        cost = Cost(calls=1, prompt_tokens=reply.prompt_tokens, output_tokens=written, seconds=reply.seconds)
         self.step.charge("policy", cost)
         if reply.error:
             raise CallFailed(reply.error)
