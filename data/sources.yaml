@@ -27,3 +27,22 @@ wice_claim_test.jsonl:
   url: https://raw.githubusercontent.com/ryokamoi/wice/ddeb6c183665e2a20c5f03c5aa07f03888b9870f/code_and_resources/entailment_inputs/oracle_chunks/claim/test.jsonl
   sha256: 234bb8c2ca4511ca078e49e07c895a2db61a581d03237e7e1ecb7c48c8510a3e
   credit: WiCE (Kamoi et al.), labelled by its annotators, ODC-BY
+# These have no checksum that we could verify, so the first download is pinned in pins.yaml.
+siu-rag-data:
+  hub: newmindai/siu-rag-data
+  credit: the public samples of Uğur et al. (arXiv 2509.06631)
+asqa_eval_gtr_top100.json:
+  hub: princeton-nlp/ALCE-data
+  archive: ALCE-data.tar
+  member: asqa_eval_gtr_top100.json
+  credit: ALCE (Gao, Yen, Yu and Chen)
+qampari_eval_gtr_top100.json:
+  hub: princeton-nlp/ALCE-data
+  archive: ALCE-data.tar
+  member: qampari_eval_gtr_top100.json
+  credit: ALCE (Gao, Yen, Yu and Chen)
+eli5_eval_bm25_top100.json:
+  hub: princeton-nlp/ALCE-data
+  archive: ALCE-data.tar
+  member: eli5_eval_bm25_top100.json
+  credit: ALCE (Gao, Yen, Yu and Chen)

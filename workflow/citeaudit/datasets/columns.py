@@ -14,7 +14,7 @@ USUAL_NAMES: dict[Role, tuple[str, ...]] = {
     "answer": ("answer", "reference_answer", "gold_answer", "cevap"),
     "passages": ("passages", "contexts", "docs", "documents"),
     "gold_passage": ("gold_passage", "gold_passages", "gold_context", "passage", "context"),
-    "gold_ids": ("gold_ids", "gold_id", "gold_doc_ids", "gold_passage_ids", "passage_id", "doc_id"),
+    "gold_ids": ("gold_ids", "gold_id", "gold_doc_ids", "gold_passage_ids", "doc_ids", "passage_id", "doc_id"),
     "reply": ("reply",),
     "text": ("text", "passage", "content", "context", "contents"),
 }

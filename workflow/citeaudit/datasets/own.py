@@ -5,6 +5,7 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,19 @@ from citeaudit.config.common import Reading, Role
 from citeaudit.datasets.columns import PASSAGE_ID_NAMES, USUAL_NAMES, columns_for, first_present, map_columns
 from citeaudit.datasets.rows import Row, as_text, keyed, read_rows
 from citeaudit.datasets.squad import passage_from_text, read_squad
+from citeaudit.datasets.tags import TAG, embedded_passages, has_tags
 from citeaudit.datasets.types import Collection, Passage, Question
 from citeaudit.errors import InputError
 
 _EVIDENCE: tuple[Role, ...] = ("passages", "gold_passage", "gold_ids")
 _WANTED = "a question and its gold passages or gold IDs (name yours with --column question=NAME)"
+
+
+def _whole(passage: Passage, where: str) -> Passage:
+    if not passage.id or not passage.text:
+        shown = passage.id or passage.text[:40]
+        raise InputError(f"{where}: the passage {shown!r} has no {'text' if passage.id else 'ID'}")
+    return passage
 
 
 class _Corpus:
@@ -27,18 +36,24 @@ class _Corpus:
         self._origins: dict[str, str] = {}
 
     def add(self, passage: Passage, where: str) -> Passage:
-        if not passage.id or not passage.text:
-            shown = passage.id or passage.text[:40]
-            raise InputError(f"{where}: the passage {shown!r} has no {'text' if passage.id else 'ID'}")
-        known = self.passages.setdefault(passage.id, passage)
+        known = self.passages.setdefault(_whole(passage, where).id, passage)
         first = self._origins.setdefault(passage.id, where)
         if known.text.split() != passage.text.split():
             raise InputError(f"{where}: the ID {passage.id!r} has two texts; the other is in {first}")
         return known
 
+    def add_given(self, item: Any, where: str) -> list[Passage]:
+        """In one text with tags, an ID may name a page, of which each row has its own chunks."""
+        if not has_tags(item):
+            return [self.add_object(item, None, where)]
+        passages = [_whole(passage, where) for passage in embedded_passages(item)]
+        for passage in passages:
+            self.passages.setdefault(passage.id, passage)
+        return passages
+
     def add_object(self, item: Any, text_column: str | None, where: str) -> Passage:
         if not isinstance(item, dict):
-            raise InputError(f"{where}: each passage needs an `id` and a `text`, not {repr(item)[:60]}")
+            raise InputError(f"{where}: each passage needs an `id` and a `text`, or a tag, not {repr(item)[:60]}")
         fields = keyed(item)
         name = first_present(PASSAGE_ID_NAMES, fields)
         text = text_column or first_present(USUAL_NAMES["text"], fields)
@@ -59,12 +74,20 @@ def read_own(path: Path, reading: Reading, corpus_path: Path | None, need_texts:
     columns = map_columns(names, reading.columns, path)
     if not is_header(names):
         raise InputError(f"{path}: each row needs {_WANTED}; columns found: {', '.join(names)}")
+    firsts = (item for name in columns.get("gold_passage", []) for item in _items(rows[0].fields.get(name)))
+    if "passages" not in columns and any(map(has_tags, firsts)):
+        columns["passages"] = columns.pop("gold_passage")
     corpus = _Corpus()
     if corpus_path:
         _read_corpus(corpus_path, reading, corpus)
     elif need_texts and not {"passages", "gold_passage"} & set(columns):
         raise InputError(f"{path}: has gold IDs but no passages; give the file that holds them with --corpus")
-    questions = [_question(row, columns, corpus, need_texts) for row in rows]
+    if "passages" in columns and "gold_ids" not in columns:
+        raise InputError(
+            f"{path}: has passages but no gold IDs (name yours with --column gold_ids=NAME); "
+            f"columns found: {', '.join(names)}"
+        )
+    questions = [_question(row, columns, corpus, need_texts, reading.absent_gold == "keep") for row in rows]
     if not {"passages", "reply"} & set(columns):
         questions = _one_a_question(questions)
     if len({question.id for question in questions} - {""}) < len(questions):
@@ -76,6 +99,8 @@ def read_own(path: Path, reading: Reading, corpus_path: Path | None, need_texts:
         notes["columns not used"] = ", ".join(unused)
     if len(questions) < len(rows):
         notes["rows"] = f"{len(rows)}; those with the same question were joined"
+    if need_texts and (absent := sum(not passage.text for question in questions for passage in question.gold)):
+        notes["gold IDs that are not among the passages"] = f"{absent}, which are kept"
     own_ids = "gold_ids" in columns
     return Collection(questions, list(corpus.passages.values()), own_ids, notes)
 
@@ -106,6 +131,9 @@ def _items(value: Any) -> list[Any]:
             with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
                 value = read(value)
                 break
+    if isinstance(value, dict) and value and all(isinstance(column, list) for column in value.values()):
+        # Hugging Face's data sets keep a list of objects as an object of lists.
+        value = [dict(zip(value, item, strict=True)) for item in zip_longest(*value.values())]
     return [item for item in (value if isinstance(value, list) else [value]) if as_text(item)]
 
 
@@ -115,14 +143,18 @@ def _gold_ids(values: list[Any], known: dict[str, Passage], expected: int | None
     for value in values:
         if as_text(value) in known:
             ids.append(as_text(value))
-        elif isinstance(value, list) or _items(value) != [value] or expected == 1:
-            ids += map(as_text, _items(value))
+        elif any(map(has_tags, items := _items(value))):
+            ids += [name.strip() for item in items for name in TAG.findall(as_text(item)) or [as_text(item)]]
+        elif isinstance(value, list) or items != [value] or expected == 1:
+            ids += map(as_text, items)
         else:
             ids += filter(None, map(str.strip, re.split(r"[;,|\n]", as_text(value))))
     return list(dict.fromkeys(ids))
 
 
-def _question(row: Row, columns: dict[Role, list[str]], corpus: _Corpus, need_texts: bool) -> Question:
+def _question(
+    row: Row, columns: dict[Role, list[str]], corpus: _Corpus, need_texts: bool, keep_absent: bool
+) -> Question:
     def values(role: Role) -> list[Any]:
         return [value for name in columns.get(role, []) if (value := row.fields.get(name)) not in (None, "")]
 
@@ -137,7 +169,7 @@ def _question(row: Row, columns: dict[Role, list[str]], corpus: _Corpus, need_te
     if not (text := single("question")):
         raise InputError(f"{row.where}: the question is empty")
     given = [item for value in values("passages") for item in _items(value)]
-    context = tuple(dict.fromkeys(corpus.add_object(item, None, row.where) for item in given))
+    context = tuple(dict.fromkeys(passage for item in given for passage in corpus.add_given(item, row.where)))
     gold_texts = [as_text(item) for value in values("gold_passage") for item in _items(value)]
     known = {passage.id: passage for passage in context} or corpus.passages
     ids = _gold_ids(values("gold_ids"), known, len(gold_texts) or None)
@@ -157,7 +189,7 @@ def _question(row: Row, columns: dict[Role, list[str]], corpus: _Corpus, need_te
             raise InputError(f"{error}. If {column} is not a passage's ID, add --column gold_ids=") from error
     else:
         for name in ids:
-            if name not in known and (known or need_texts):
+            if name not in known and (known or need_texts) and not keep_absent:
                 raise InputError(f"{row.where}: the gold ID {name!r} is not among the passages")
         gold = [known.get(name, Passage(name, "")) for name in ids]
     reply = single("reply") if "reply" in columns else None

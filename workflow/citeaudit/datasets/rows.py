@@ -1,4 +1,4 @@
-"""Rows of a JSON, JSON Lines, CSV or Excel file, as people save them."""
+"""Rows of a JSON, JSON Lines, CSV, Excel or Parquet file, as people save them."""
 
 import csv
 import io
@@ -11,10 +11,19 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from citeaudit.errors import InputError
-from citeaudit.files import MAX_DATA_BYTES, MEGABYTE, parse_json_values, read_text, require_file
+from citeaudit.files import (
+    MAX_DATA_BYTES,
+    MEGABYTE,
+    check_nesting,
+    files_in,
+    parse_json_values,
+    read_text,
+    require_file,
+)
 
 HEADER_WITHIN_ROWS = 50
 MAX_ROWS = 1_048_576
+TABLE_SUFFIXES = (".parquet", ".jsonl", ".csv", ".tsv", ".xlsx", ".json")
 Grid = list[tuple[int, list[str]]]
 # Given the names in a row, says whether that row is the header.
 HeaderTest = Callable[[list[str]], bool]
@@ -64,9 +73,13 @@ def read_json_rows(path: Path, encoding: str | None = None) -> list[Row]:
 
 def read_rows(path: Path, is_header: HeaderTest, wanted: str, encoding: str, sheet: str | None = None) -> list[Row]:
     """`wanted` describes the header, for the message when no row is one."""
+    if path.is_dir():
+        return [row for file in tables_in(path) for row in read_rows(file, is_header, wanted, encoding, sheet)]
     if is_json(path):
         return read_json_rows(path, encoding)
-    if path.suffix.lower() in (".xls", ".ods", ".numbers", ".parquet"):
+    if path.suffix.lower() == ".parquet":
+        return _read_parquet(path)
+    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise InputError(f"{path}: this format is not read; save it as .xlsx, .csv or .jsonl")
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         return _read_workbook(path, is_header, wanted, sheet)
@@ -78,6 +91,39 @@ def read_rows(path: Path, is_header: HeaderTest, wanted: str, encoding: str, she
         if (start := _header_position(head, is_header)) is not None:
             return _under_header(list(_split(text, mark, path))[start:], str(path))
     raise _no_header(path, wanted, heads.values())
+
+
+def tables_in(folder: Path) -> list[Path]:
+    """The files of one format, since a published data set often holds the same rows in several."""
+    files = files_in(folder)
+    for suffix in TABLE_SUFFIXES:
+        if found := [file for file in files if file.suffix.lower() == suffix]:
+            return found
+    raise InputError(f"{folder}: this folder holds no {', '.join(TABLE_SUFFIXES)} file")
+
+
+def _read_parquet(path: Path) -> list[Row]:
+    import pyarrow
+    from pyarrow.parquet import ParquetFile
+
+    require_file(path)
+    try:
+        with ParquetFile(path) as file:
+            unpacked = sum(file.metadata.row_group(n).total_byte_size for n in range(file.num_row_groups))
+            if file.metadata.num_rows > MAX_ROWS or unpacked > MAX_DATA_BYTES:
+                raise InputError(f"{path}: more than the limit of {MAX_ROWS:,} rows or {MAX_DATA_BYTES // MEGABYTE} MB")
+            values = file.read().to_pylist()
+    except (pyarrow.ArrowException, OSError) as error:
+        raise InputError(f"{path}: not a readable Parquet file ({str(error).splitlines()[0]})") from error
+    check_nesting(values, path)
+    rows = [
+        Row(f"{path}, row {number}", number, keyed(value))
+        for number, value in enumerate(values, 1)
+        if any(map(as_text, value.values()))
+    ]
+    if not rows:
+        raise InputError(f"{path}: holds no rows")
+    return rows
 
 
 def _split(text: str, separator: str, strict_for: Path | None) -> Iterable[tuple[int, list[str]]]:
