@@ -11,7 +11,7 @@ from citeaudit.guided.causes import CAUSES
 from citeaudit.report.numbers import interval
 from citeaudit.report.tables import Row, Table
 from citeaudit.stats.intervals import estimate
-from citeaudit.stats.samples import RATE, collect
+from citeaudit.stats.samples import RATE, Scores, collect
 from citeaudit.text import count, listed
 
 _OUTCOME = ("success", "hallucination", "valid")
@@ -20,19 +20,19 @@ _SHOWN_CHARACTERS = 40
 
 
 def _rows(run: GuidedRuns, group: Group, extractor: Extractor) -> list[Row]:
-    scores = {system: cells[0].scores(extractor) for system, cells in run.cells.items()}
+    outcomes = {}
+    for system, cells in run.cells.items():
+        view = cells[0].views[extractor]
+        by_question = zip(*(view[metric].numerators.tolist() for metric in _OUTCOME), strict=True)
+        outcomes[system] = dict(zip(view["valid"].ids, by_question, strict=True))
     rows = []
-    for turns, records in run.causes.items():
-        for record in records:
-            for found in record.divergences:
-                first, second = (scores[f"{arm}@{turns}"][record.id] for arm in (found.a, found.b))
-                changed = any(first[metric] != second[metric] for metric in _OUTCOME)
-                rows.append(
-                    group.key
-                    | {"turns": turns, "question": record.id}
-                    | found.model_dump()
-                    | {"changed_outcome": changed}
-                )
+    for turns, cell in run.causes.items():
+        texts = cell.quotes.get("shared_text") or [""] * len(cell.notes["divergences"])
+        for found, text in zip(cell.notes["divergences"], texts, strict=True):
+            first, second = (outcomes[f"{found[side]}@{turns}"][found["question"]] for side in "ab")
+            rows.append(
+                group.key | {"turns": turns} | found | {"shared_text": text, "changed_outcome": first != second}
+            )
     return rows
 
 
@@ -42,11 +42,12 @@ def _tally(rows: list[Row]) -> str:
 
 def _by_pair(run: GuidedRuns, group: Group, rows: list[Row]) -> Table:
     table, shown = [], []
-    for turns, records in run.causes.items():
+    for turns, cell in run.causes.items():
         for a, b in combinations([arm for arm in ARMS if arm in run.arms], 2):
             own = [row for row in rows if (row["turns"], row["a"], row["b"]) == (turns, a, b)]
             parted = {row["question"] for row in own}
-            same = estimate(collect([{r.id: {"same": r.id not in parted} for r in records}], {"same": RATE})["same"])
+            scores: dict[str, Scores] = {name: {"same": name not in parted} for name in cell.notes["questions"]}
+            same = estimate(collect([scores], {"same": RATE})["same"])
             changed, causes = sum(row["changed_outcome"] for row in own), Counter(row["cause"] for row in own)
             labels = {"turns": turns, "a": a, "b": b}
             table.append(
@@ -119,7 +120,8 @@ def describe(run: GuidedRuns, group: Group, extractor: Extractor) -> Part:
     rows = _rows(run, group, extractor)
     backends = [arm for arm in run.arms if arm not in ("none", "grounded")]
     sentences = []
-    if pairs := len(list(combinations(backends, 2))) * sum(map(len, run.causes.values())):
+    replies = sum(len(cell.notes["questions"]) for cell in run.causes.values())
+    if pairs := len(list(combinations(backends, 2))) * replies:
         own = [row for row in rows if row["a"] in backends and row["b"] in backends]
         sentences.append(
             f"Why do backends differ? Among {listed(backends)}, {pairs - len(own):,} of {count(pairs, 'pair')} of "

@@ -3,10 +3,13 @@
 import json
 import math
 import shutil
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from citeaudit.analysis.studies import Runner
 from citeaudit.files import write_whole
 from citeaudit.report.charts import Chart
 from citeaudit.report.figures import write_chart
@@ -22,20 +25,24 @@ def _joined(tables: list[tuple[str, Table]]) -> Table:
     return replace(tables[0][1], rows=[row for _, table in tables for row in table.rows], shown=shown)
 
 
-def write_exhibits(folder: Path, sections: list[Section], runs: dict[str, str], always: list[Table]) -> None:
+def write_exhibits(
+    folder: Path, sections: list[Section], runs: dict[str, str], always: list[Table], run: Runner
+) -> None:
     """`runs` names the run that a section is about. The tables of `always` are written even with no row."""
     for name in ("tables", "figures"):
         shutil.rmtree(folder / name, ignore_errors=True)
         (folder / name).mkdir(parents=True)
     tables: dict[str, list[tuple[str, Table]]] = {}
+    calls: list[Callable[[], None]] = []
     for section in sections:
         for exhibit in section.exhibits:
             if isinstance(exhibit, Chart):
-                write_chart(exhibit, folder / "figures")
+                calls.append(partial(write_chart, exhibit, folder / "figures"))
             else:
                 tables.setdefault(exhibit.name, []).append((runs.get(section.title, ""), exhibit))
     for table in [*(table for table in always if table.name not in tables), *map(_joined, tables.values())]:
-        write_table(table, folder / "tables")
+        calls.insert(0, partial(write_table, table, folder / "tables"))
+    run(calls)
 
 
 def write_metrics(folder: Path, estimates: dict[str, list[Row]]) -> None:

@@ -61,6 +61,9 @@ class Study:
     parts: list[tuple[Group, Part]] = field(default_factory=list)
     closing: list[Section] = field(default_factory=list)
 
+    def __add__(self, other: "Study") -> "Study":
+        return Study(**{name: value + getattr(other, name) for name, value in vars(self).items()})
+
 
 class Estimates:
     """Every metric of every system of a group, with its interval."""

@@ -124,7 +124,7 @@ def seeds(run: GuidedRuns, group: Group, extractor: Extractor) -> Part:
         return Part()
     rows: list[Row] = []
     for turns in run.turns:
-        samples = [[run.samples([cell], extractor) for cell in run.cells[f"{arm}@{turns}"]] for arm in backends]
+        samples = [[cell.views[extractor] for cell in run.cells[f"{arm}@{turns}"]] for arm in backends]
         for metric in _METRICS:
             values = np.array([[by_metric[metric].value for by_metric in arm] for arm in samples])
             spread = {

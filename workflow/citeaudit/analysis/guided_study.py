@@ -2,13 +2,13 @@
 
 from itertools import combinations
 
-from citeaudit.analysis import comparisons, divergences, guided_costs, guided_questions
+from citeaudit.analysis import comparisons, divergences, guided_costs, guided_questions, interventions
 from citeaudit.analysis.groups import ESTIMATE_COLUMNS, INTERVAL_NOTE, Estimates, Group, Part, Study
-from citeaudit.analysis.guided_runs import GuidedRuns, load_guided
+from citeaudit.analysis.guided_runs import GuidedRuns
 from citeaudit.analysis.recommendation import recommend
+from citeaudit.analysis.scored import Scored
 from citeaudit.config.guided import Extractor
 from citeaudit.config.settings import Settings
-from citeaudit.records.plan import Cell
 from citeaudit.report.charts import Chart, Panel, Point
 from citeaudit.report.numbers import interval
 from citeaudit.report.tables import Row, Table
@@ -62,31 +62,38 @@ def _range_of(estimates: Estimates, arms: list[str], turns: int, metric: str) ->
 
 def _mishaps(run: GuidedRuns, extractor: Extractor) -> Part:
     """Replies that a reader would not expect, counted in the open."""
-    forms = [
-        (name.partition("@")[0], cell.scorer.form_of(r), cell, r)
-        for name, cells in run.cells.items()
-        for cell in cells
-        for r in cell.records
-    ]
-    sentences = []
+    cells = [cell for seeds in run.cells.values() for cell in seeds]
+
+    def total(metric: str, among: list[Scored], only: str | None = None) -> int:
+        views = (cell.views[extractor] for cell in among)
+        return int(sum((view[metric].numerators * view[only or metric].numerators).sum() for view in views))
+
+    def first(kind: str, among: list[Scored]) -> str | None:
+        return next((quote for cell in among if (quote := cell.quotes.get(kind)) is not None), None)
+
+    sentences, replies = [], sum(len(cell.views[extractor]["valid"].ids) for cell in cells)
     for arm in run.arms:
-        if arm != "none" and (broken := [r for own, form, _, r in forms if (own, form) == (arm, "invalid")]):
+        own = [cell for cell in cells if cell.labels["backend"] == arm]
+        if arm != "none" and (broken := total("invalid", own)):
+            example = "" if (quote := first("invalid", own)) is None else f", such as {quote!r}"
             sentences.append(
-                f"{arm} ended {count(len(broken), 'reply', 'replies')} that the schema does not allow, "
-                f"such as {broken[0].text[-60:]!r}."
+                f"{arm} ended {count(broken, 'reply', 'replies')} that the schema does not allow{example}."
             )
-    if truncated := [(cell, record) for _, form, cell, record in forms if form == "truncated"]:
-        succeeded = sum(cell.scorer.score(record, extractor)["success"] is True for cell, record in truncated)
+    if truncated := total("truncated", cells):
+        succeeded = total("success", cells, only="truncated")
         sentences.append(
-            f"{len(truncated):,} of {len(forms):,} replies were cut off at max_tokens. None is valid. By the IDs "
+            f"{truncated:,} of {replies:,} replies were cut off at max_tokens. None is valid. By the IDs "
             f"they had written they include {count(succeeded, 'success', 'successes')}, which valid_success leaves out."
         )
-    if failed := [record for _, form, _, record in forms if form == "error"]:
+    if failed := total("error", cells):
+        reason = f" The first: {quote}." if (quote := first("error", cells)) else ""
+        sentences.append(f"{failed:,} of {replies:,} replies failed, and stay in the denominators.{reason}")
+    if any("declared" in served for cell in cells for served in cell.notes["served"].values()):
         sentences.append(
-            f"{len(failed):,} of {len(forms):,} replies failed, and stay in the denominators. The first: "
-            f"{failed[0].error}."
+            "A server wrote these replies. A canary showed that it applied a schema; which library and which weights "
+            "it used is as declared, and was not verified."
         )
-    if left_out := next(iter(run.cells.values()))[0].left_out:
+    if left_out := cells[0].notes["left_out"]:
         sentences.append(
             f"Questions of the data set not asked: {listed([f'{n:,} ({why})' for why, n in left_out.items()])}."
         )
@@ -148,34 +155,34 @@ def _cut_off_caveat(group: Group) -> str:
     return f" In this run, {share:.0%} of the replies were cut off at max_tokens." if share else ""
 
 
-def analyse_guided(cells: list[Cell], settings: Settings) -> Study:
-    study, statistics, extractor = Study(), settings.statistics, settings.guided.extractor
-    for run in load_guided(cells):
-        group = run.group(extractor)
-        estimates, compared = Estimates(group), comparisons.compare_families(group, statistics)
-        rows = [
-            row
-            for turns in run.turns
-            for arm in run.arms
-            for row in estimates.rows(f"{arm}@{turns}", {"backend": arm, "turns": turns})
-        ]
-        parts = [
-            _overview(run, group, estimates, rows),
-            _papers_exhibits(run, group, estimates, rows),
-            comparisons.describe(compared, statistics),
-            _extrapolation(run, group, statistics.extrapolate_to),
-            divergences.describe(run, group, extractor),
-            guided_questions.effects(run, group, statistics),
-            guided_questions.extractors(run, extractor, compared, statistics),
-            guided_questions.seeds(run, group, extractor),
-            guided_costs.describe(run, group),
-            _mishaps(run, extractor),
-        ]
-        study.estimates += rows
-        study.comparisons += compared
-        study.parts.append((group, sum(parts, Part())))
-        reruns = comparisons.rerun_claims(group, compared, statistics) + guided_costs.rerun_claims(run, group)
-        study.reruns += [row | {"reason": row["reason"] + _cut_off_caveat(group)} for row in reruns]
-        if settings.guided.rank_by:
-            study.closing.append(recommend(run, group, settings.guided.rank_by, statistics))
-    return study
+def analyse_guided(run: GuidedRuns, settings: Settings) -> Study:
+    statistics, extractor = settings.statistics, settings.guided.extractor
+    group = run.group(extractor)
+    estimates, compared = Estimates(group), comparisons.compare_families(group, statistics)
+    rows = [
+        row
+        for turns in run.turns
+        for arm in run.arms
+        for row in estimates.rows(f"{arm}@{turns}", {"backend": arm, "turns": turns})
+    ]
+    parts = [
+        _overview(run, group, estimates, rows),
+        _papers_exhibits(run, group, estimates, rows),
+        comparisons.describe(compared, statistics),
+        _extrapolation(run, group, statistics.extrapolate_to),
+        divergences.describe(run, group, extractor),
+        interventions.describe(run, group),
+        guided_questions.effects(run, group, statistics),
+        guided_questions.extractors(run, extractor, compared, statistics),
+        guided_questions.seeds(run, group, extractor),
+        guided_costs.describe(run, group),
+        _mishaps(run, extractor),
+    ]
+    reruns = comparisons.rerun_claims(group, compared, statistics) + guided_costs.rerun_claims(run, group)
+    return Study(
+        rows,
+        compared,
+        [row | {"reason": row["reason"] + _cut_off_caveat(group)} for row in reruns],
+        [(group, sum(parts, Part()))],
+        [recommend(run, group, settings.guided.rank_by, statistics)] if settings.guided.rank_by else [],
+    )

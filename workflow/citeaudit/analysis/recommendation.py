@@ -22,7 +22,7 @@ def _conformance(samples: Samples) -> float:
     return samples["valid"].value / ended if ended else 0.0
 
 
-def _ranking(group: Group, metric: str, sign: int) -> list[Row]:
+def _ranking(run: GuidedRuns, group: Group, metric: str, sign: int) -> list[Row]:
     rows = []
     for system, samples in group.systems.items():
         found = estimate(samples[metric])
@@ -32,11 +32,11 @@ def _ranking(group: Group, metric: str, sign: int) -> list[Row]:
             | {
                 "valid": samples["valid"].value,
                 "conformance": _conformance(samples),
-                "seconds": samples["seconds"].value,
+                "seconds": run.seconds(system.partition("@")[0]),
             }
         )
     return sorted(
-        rows, key=lambda r: (-sign * round(r["value"], 9), -round(r["valid"], 9), -r["conformance"], r["seconds"])
+        rows, key=lambda r: (-sign * round(r["value"], 9), -round(r["valid"], 9), -r["conformance"], r["seconds"] or 0)
     )
 
 
@@ -67,7 +67,7 @@ def recommend(run: GuidedRuns, group: Group, metric: str, statistics: Statistics
     if any(metric not in samples for samples in group.systems.values()):
         raise InputError(f"guided.rank_by: {metric} needs reference answers, and {group.dataset} has none")
     sign = -1 if metric in _LOWER_IS_BETTER else 1
-    ranking = _ranking(group, metric, sign)
+    ranking = _ranking(run, group, metric, sign)
     best = ranking[0]
     arm, _, turns = best["system"].partition("@")
     sentences = [

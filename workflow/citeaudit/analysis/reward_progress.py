@@ -1,14 +1,14 @@
 """Whether R_g on the start of an answer foretells the quality of the whole."""
 
 import math
-from collections import defaultdict
 from dataclasses import asdict
 
 from citeaudit.analysis.comparisons import rerun_row
 from citeaudit.analysis.groups import Group, Part
-from citeaudit.analysis.search_runs import Answers, SearchRuns
+from citeaudit.analysis.scored import Scored
+from citeaudit.analysis.search_runs import SearchRuns
+from citeaudit.analysis.search_scoring import FINAL, REWARDS
 from citeaudit.attribution.metrics import CORRECTNESS
-from citeaudit.records.types import SearchRecord
 from citeaudit.report.numbers import interval
 from citeaudit.report.tables import Row, Table
 from citeaudit.stats.agreement import agreement, spearman
@@ -18,28 +18,15 @@ from citeaudit.text import listed
 QUESTIONS_FOR_A_VERDICT = 30
 
 
-def prefix_rewards(record: SearchRecord) -> list[float]:
-    """R_g after each sentence of the answer that was chosen."""
-    rewards, position = [], record.answers[-1].node
-    while position is not None:
-        node = record.tree[position]
-        if node.step and node.step.generation_reward is not None:
-            rewards.append(node.step.generation_reward)
-        position = node.parent
-    return rewards[::-1]
-
-
-def _correlations(answers: Answers, metrics: list[str]) -> list[Row]:
-    scores, by_depth = answers.scores(), defaultdict[int, dict[str, float]](dict)
-    for record in answers.records:
-        for depth, reward in enumerate(prefix_rewards(record), 1):
-            by_depth[depth][record.id] = reward
-    return [
-        {"depth": depth, "quality": metric}
-        | asdict(agreement(spearman, list(rewards.values()), [scores[name][metric] for name in rewards]))  # type: ignore[misc]
+def _correlations(cell: Scored, metrics: list[str]) -> list[Row]:
+    # Depth by depth, so that both metrics use its resamples while they are at hand.
+    rows = [
+        {"depth": int(depth), "quality": metric}
+        | asdict(agreement(spearman, rewards.numerators, cell.views[FINAL][metric].only(rewards.ids).numerators))
+        for depth, rewards in cell.views[REWARDS].items()
         for metric in metrics
-        for depth, rewards in sorted(by_depth.items())
     ]
+    return sorted(rows, key=lambda row: (metrics.index(row["quality"]), row["depth"]))
 
 
 def _shown(row: Row) -> str:
@@ -48,10 +35,10 @@ def _shown(row: Row) -> str:
 
 def describe(run: SearchRuns, group: Group) -> tuple[Part, list[Row]]:
     correctness, rows = CORRECTNESS[run.task], list[Row]()
-    for method, answers in run.methods.items():
-        if (method == "think-cite" or ":form=" in method) and (reward := answers.job.procedure.generation_reward):
-            where = group.key | {"search": method, "form": reward.form}
-            rows += [where | row for row in _correlations(answers, [correctness, "citation_recall"])]
+    for method, cell in run.methods.items():
+        if method == "think-cite" or ":form=" in method:
+            where = group.key | {"search": method, "form": cell.notes["form"]}
+            rows += [where | row for row in _correlations(cell, [correctness, "citation_recall"])]
     if not rows:
         return Part(), []
     caption = (

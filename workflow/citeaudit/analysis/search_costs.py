@@ -4,9 +4,9 @@ from dataclasses import asdict
 
 from citeaudit.analysis.groups import Group, Part
 from citeaudit.analysis.names import INDEPENDENT
-from citeaudit.analysis.search_runs import Answers, SearchRuns
+from citeaudit.analysis.search_runs import SearchRuns
+from citeaudit.analysis.search_scoring import COSTS, FINAL
 from citeaudit.attribution.metrics import CORRECTNESS
-from citeaudit.records.types import Cost
 from citeaudit.report.charts import Chart, Panel, Point
 from citeaudit.report.numbers import interval, number
 from citeaudit.report.tables import Row, Table
@@ -15,24 +15,12 @@ from citeaudit.stats.intervals import estimate
 _BASELINES = ("vanilla", "rerank", "closed-book", "copy-passage", "no-search")
 
 
-def _mean_cost(answers: Answers, role: str, iteration: int = -1) -> dict[str, float]:
-    total = sum((record.answers[iteration].costs.get(role, Cost()) for record in answers.records), Cost())
-    return {name: value / len(answers.records) for name, value in total}
-
-
 def costs(run: SearchRuns, group: Group) -> Part:
     rows: dict[str, Row] = {}
-    for method, answers in run.methods.items():
-        policy, reward, judge = (_mean_cost(answers, role) for role in ("policy", "reward", "judge"))
-        rows[method] = {
-            "policy_calls": policy["calls"],
-            "prompt_tokens": policy["prompt_tokens"],
-            "generated_tokens": policy["output_tokens"],
-            "reward_calls": reward["calls"],
-            "judge_calls": judge["calls"],
-            "scoring_tokens": reward["prompt_tokens"] + judge["prompt_tokens"],
-            "seconds": policy["seconds"] + reward["seconds"] + judge["seconds"],
-        }
+    for method, cell in run.methods.items():
+        timed = run.timed[method].views[COSTS]["seconds"] if method in run.timed else None
+        rows[method] = {name: sample.value for name, sample in cell.views[COSTS].items()}
+        rows[method] |= {"seconds": timed and timed.value, "questions_timed": len(timed.ids) if timed else 0}
     sentences = []
     if "think-cite" in rows and (one_answer := rows.get("vanilla", {}).get("generated_tokens")):
         for row in rows.values():
@@ -44,11 +32,12 @@ def costs(run: SearchRuns, group: Group) -> Part:
             f"{number(ours['matching_samples'])} times as many as vanilla{rerank}."
         )
     caption = (
-        "The mean cost of a question, counted as if nothing were cached. Seconds are those of each call when it was "
-        "first made, in a batch. Matching samples is how many vanilla answers generate as many tokens."
+        "The mean cost of a question, counted as if nothing were cached. Seconds are from the first questions, "
+        "answered again with reuse off. Matching samples is how many vanilla answers generate as many tokens."
     )
     shown = [
-        {"method": method} | {key.replace("_", " "): number(value) for key, value in row.items()}
+        {"method": method}
+        | {key.replace("_", " "): number(value, 0 if isinstance(value, int) else 1) for key, value in row.items()}
         for method, row in rows.items()
     ]
     return Part(
@@ -59,18 +48,16 @@ def costs(run: SearchRuns, group: Group) -> Part:
 def quality_against_tokens(run: SearchRuns, group: Group) -> Part:
     if "think-cite" not in run.methods:
         return Part()
-    iterations = len(run.methods["think-cite"].records[0].answers)
-    stages = [("think-cite", i) for i in range(iterations)] + [(name, -1) for name in _BASELINES if name in run.methods]
+    stages = [("think-cite", view) for view in run.methods["think-cite"].views if view.isdecimal()]
+    stages += [(name, FINAL) for name in _BASELINES if name in run.methods]
     wanted = (CORRECTNESS[run.task], "citation_recall", "citation_recall" + INDEPENDENT)
     panels = {metric: Panel(metric, []) for metric in wanted if metric in group.systems["think-cite"]}
     rows, shown = [], []
-    for method, iteration in stages:
-        samples, tokens = (
-            run.methods[method].samples(iteration),
-            _mean_cost(run.methods[method], "policy", iteration)["output_tokens"],
-        )
-        where = {"method": method, "iterations": iteration + 1 or None, "generated_tokens": tokens}
-        shown.append({"method": method, "iterations": str(iteration + 1 or ""), "generated tokens": number(tokens)})
+    for method, stage in stages:
+        views, iterations = run.methods[method].views, None if stage == FINAL else int(stage)
+        samples, tokens = views[stage], views[stage if iterations else COSTS]["generated_tokens"].value
+        where = {"method": method, "iterations": iterations, "generated_tokens": tokens}
+        shown.append({"method": method, "iterations": str(iterations or ""), "generated tokens": number(tokens)})
         for metric, panel in panels.items():
             found = estimate(samples[metric])
             values = asdict(found)

@@ -3,14 +3,11 @@
 from citeaudit.analysis import comparisons, reward_progress, search_costs
 from citeaudit.analysis.groups import ESTIMATE_COLUMNS, INTERVAL_NOTE, Estimates, Group, Part, Study
 from citeaudit.analysis.names import INDEPENDENT
-from citeaudit.analysis.search_runs import SearchRuns, load_search
+from citeaudit.analysis.search_runs import SearchRuns
 from citeaudit.attribution import calibration
 from citeaudit.attribution.metrics import CORRECTNESS
 from citeaudit.config.search import Search
 from citeaudit.config.settings import Settings
-from citeaudit.records.cells import read_cell
-from citeaudit.records.plan import Cell
-from citeaudit.records.types import CalibrationRecord
 from citeaudit.report.charts import Chart, Panel, Point
 from citeaudit.report.numbers import interval
 from citeaudit.report.page import Section
@@ -49,11 +46,10 @@ def _overview(run: SearchRuns, group: Group, estimates: Estimates, rows: list[Ro
         for method in ("think-cite", "vanilla", "copy-passage")
         if method in group.systems
     ]
-    records = [record for answers in run.methods.values() for record in answers.records]
-    if failed := [record.error for record in records if record.error]:
-        sentences.append(
-            f"{len(failed)} of {count(len(records), 'answer')} failed, and score 0. The first: {failed[0]}."
-        )
+    if failed := int(sum(samples["failed"].numerators.sum() for samples in group.systems.values())):
+        first = next((f" The first: {why}." for cell in run.methods.values() if (why := cell.quotes.get("error"))), "")
+        answers = group.questions * len(group.systems)
+        sentences.append(f"{failed} of {count(answers, 'answer')} failed, and score 0.{first}")
     return Part(sentences, [chart, table])
 
 
@@ -77,16 +73,10 @@ def _gains_by_judge(run: SearchRuns, group: Group, search: Search, margins: dict
             for row in comparisons.compare(group, "gains-by-judge", metric, pairs, margins.get(metric)):
                 rows.append(row | {"judge": search.independent_judge if suffix else search.judge})
                 shown[row["b"]][f"{name.replace('_', ' ')}, {judge}"] = comparisons.shown_difference(row)
-    verdicts = [
-        v
-        for answers in run.methods.values()
-        for by_id in answers.verdicts.values()
-        for r in by_id.values()
-        for v in r.verdicts.values()
-    ]
+    cut, verdicts = (sum(cell.notes[key] for cell in run.methods.values()) for key in ("cut", "verdicts"))
     caption = (
         "Gains over vanilla in points, by each judge, with paired 95% intervals (* approximate). The premise "
-        f"was cut to fit in {sum(verdict.cut for verdict in verdicts):,} of {count(len(verdicts), 'verdict')}."
+        f"was cut to fit in {cut:,} of {count(verdicts, 'verdict')}."
     )
     sentences = []
     if "think-cite" in shown and search.independent_judge:
@@ -98,7 +88,7 @@ def _gains_by_judge(run: SearchRuns, group: Group, search: Search, margins: dict
     return Part(sentences, [Table("search_gains_by_judge", caption, rows, list(shown.values()))])
 
 
-def _judges_section(measured: list[Row]) -> Section:
+def judges_section(measured: list[Row]) -> Section:
     shown = [
         {"judge": row["judge"], "claims": str(row["claims"])}
         | {name: interval(row[name], row[f"{name}_low"], row[f"{name}_high"], 2) for name in ("auc", "kappa")}
@@ -111,35 +101,22 @@ def _judges_section(measured: list[Row]) -> Section:
     return Section("The judges", [], [Table("judges", caption, measured, shown)])
 
 
-def analyse_search(cells: list[Cell], settings: Settings) -> Study:
-    study, search, statistics = Study(), settings.search, settings.statistics
-    measured = {
-        (name := cell.labels["judge"]): calibration.measure(
-            name, cell.pins["models"].get(name), read_cell(cell.path, CalibrationRecord)[1]
-        )
-        for cell in cells
-        if cell.kind == "calibration"
-    } or calibration.recorded()
+def analyse_search(run: SearchRuns, settings: Settings, measured: dict[str, Row]) -> Study:
+    """`measured` is each judge's agreement with WiCE's labels."""
+    search, statistics, group = settings.search, settings.statistics, run.group()
     judges = f"The reward's judge {calibration.in_words(search.judge, measured.get(search.judge))}."
     if second := search.independent_judge:
         judges += f" The independent judge {calibration.in_words(second, measured.get(second))}."
-    for run in load_search(cells, search):
-        group = run.group()
-        estimates, compared = Estimates(group), comparisons.compare_families(group, statistics)
-        rows = [row for method in group.systems for row in estimates.rows(method, {"method": method})]
-        progress, progress_claims = reward_progress.describe(run, group)
-        parts = [
-            _overview(run, group, estimates, rows, judges),
-            comparisons.describe(compared, statistics),
-            _gains_by_judge(run, group, search, statistics.margins),
-            progress,
-            search_costs.costs(run, group),
-            search_costs.quality_against_tokens(run, group),
-        ]
-        study.estimates += rows
-        study.comparisons += compared
-        study.parts.append((group, sum(parts, Part())))
-        study.reruns += comparisons.rerun_claims(group, compared, statistics) + progress_claims
-    if measured:
-        study.closing.append(_judges_section(list(measured.values())))
-    return study
+    estimates, compared = Estimates(group), comparisons.compare_families(group, statistics)
+    rows = [row for method in group.systems for row in estimates.rows(method, {"method": method})]
+    progress, progress_claims = reward_progress.describe(run, group)
+    parts = [
+        _overview(run, group, estimates, rows, judges),
+        comparisons.describe(compared, statistics),
+        _gains_by_judge(run, group, search, statistics.margins),
+        progress,
+        search_costs.costs(run, group),
+        search_costs.quality_against_tokens(run, group),
+    ]
+    reruns = comparisons.rerun_claims(group, compared, statistics) + progress_claims
+    return Study(rows, compared, reruns, [(group, sum(parts, Part()))])

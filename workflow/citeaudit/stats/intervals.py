@@ -1,21 +1,17 @@
 """95% intervals for one metric, over questions."""
 
-import warnings
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
 
 import numpy as np
 from scipy import stats
 
+from citeaudit.stats.resampling import resampled_sums
 from citeaudit.stats.samples import Sample, Values
 
 ALPHA = 0.05
-RESAMPLES = 10_000
-SEED = 0
 # With fewer questions than this away from the commonest value, the bootstrap is marked approximate.
 FEW_EVENTS = 10
-_VALUES_AT_ONCE = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -27,45 +23,34 @@ class Estimate:
     method: str
 
 
+@lru_cache(maxsize=4096)
 def clopper_pearson(events: int, trials: int, alpha: float = ALPHA) -> tuple[float, float]:
     low = stats.beta.ppf(alpha / 2, events, trials - events + 1) if events else 0.0
     high = stats.beta.isf(alpha / 2, events + 1, trials - events) if events < trials else 1.0
     return float(low), float(high)
 
 
-def batch_for(questions: int) -> int:
-    return max(1, _VALUES_AT_ONCE // questions)
+def ratios(numerators: Values, denominators: Values) -> Values:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return numerators / denominators
 
 
-def resampled(statistic: Callable[..., Any], *columns: Values) -> Values:
-    """The statistic over seeded resamples of the questions, less those on which it is undefined."""
-    if len(columns[0]) < 2:
-        return np.zeros(0)
-    with warnings.catch_warnings(action="ignore"):
-        values = stats.bootstrap(
-            columns,
-            statistic,
-            paired=True,
-            vectorized=True,
-            n_resamples=RESAMPLES,
-            batch=batch_for(len(columns[0])),
-            method="percentile",
-            rng=np.random.default_rng(SEED),
-        ).bootstrap_distribution
-    return values[np.isfinite(values)]
+def resampled_values(*samples: Sample) -> Values:
+    """Samples by resamples, less the resamples on which one of them is undefined."""
+    if len(samples[0].ids) < 2:
+        return np.zeros((len(samples), 0))
+    sums = resampled_sums(*(column for sample in samples for column in (sample.numerators, sample.denominators)))
+    values = ratios(sums[::2], sums[1::2])
+    return values[:, np.isfinite(values).all(axis=0)]
 
 
 def all_agree(values: Values) -> bool:
-    return len(values) == 0 or bool(np.ptp(values) < 1e-12)
+    return len(values) == 0 or bool(np.ptp(values) < 1e-9)
 
 
 def percentiles(values: Values, alpha: float = ALPHA) -> tuple[float, float]:
     low, high = np.quantile(values, [alpha / 2, 1 - alpha / 2])
     return float(low), float(high)
-
-
-def ratio_of_sums(numerators: Values, denominators: Values, axis: int = -1) -> Values:
-    return numerators.sum(axis) / denominators.sum(axis)
 
 
 def unusual_count(values: Values) -> int:
@@ -93,7 +78,7 @@ def estimate(sample: Sample) -> Estimate:
     if sample.is_binary:
         return Estimate(value, *clopper_pearson(int(sample.numerators.sum()), n), n, "Clopper-Pearson")
     counted = sample.denominators > 0
-    values = resampled(ratio_of_sums, sample.numerators, sample.denominators)
+    [values] = resampled_values(sample)
     # The bootstrap knows only the questions that it saw, and this share may be unlike them all.
     share = clopper_pearson(0, int(counted.sum()))[1]
     above = scale.high - value if scale.bounded else max(scale.span, abs(value))

@@ -1,7 +1,6 @@
 """The difference between two systems on the same questions."""
 
 import math
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -11,17 +10,15 @@ from scipy import stats
 from citeaudit.stats.intervals import (
     ALPHA,
     FEW_EVENTS,
-    RESAMPLES,
-    SEED,
     all_agree,
-    batch_for,
     bootstrap_interval,
     clopper_pearson,
     percentiles,
-    ratio_of_sums,
-    resampled,
+    ratios,
+    resampled_values,
 )
-from citeaudit.stats.samples import Sample, Values
+from citeaudit.stats.resampling import swaps, weighted_sums
+from citeaudit.stats.samples import Sample
 
 
 @dataclass(frozen=True)
@@ -53,34 +50,15 @@ def mcnemar(only_a: int, only_b: int) -> float:
     return min(1.0, 2 * float(stats.binom.cdf(min(only_a, only_b), only_a + only_b, 0.5)))
 
 
-def _gap(a_top: Values, a_bottom: Values, b_top: Values, b_bottom: Values, axis: int = -1) -> Values:
-    return ratio_of_sums(b_top, b_bottom, axis) - ratio_of_sums(a_top, a_bottom, axis)
-
-
 def _permutation_p(a: Sample, b: Sample) -> float:
-    n = len(a.ids)
-    tops, bottoms = (np.concatenate([a.numerators, b.numerators]), np.concatenate([a.denominators, b.denominators]))
-
-    # Positions are what is swapped, so that a numerator stays with its denominator.
-    def gap(left: Values, right: Values, axis: int) -> Values:
-        first, second = left.astype(int), right.astype(int)
-        return np.nan_to_num(
-            np.abs(_gap(tops[first], bottoms[first], tops[second], bottoms[second], axis)).round(12), nan=np.inf
-        )
-
-    with warnings.catch_warnings(action="ignore"):
-        return float(
-            stats.permutation_test(
-                (np.arange(n), np.arange(n, 2 * n)),
-                gap,
-                permutation_type="samples",
-                vectorized=True,
-                n_resamples=RESAMPLES,
-                batch=batch_for(n),
-                alternative="greater",
-                rng=np.random.default_rng(SEED),
-            ).pvalue
-        )
+    """A numerator is swapped with its denominator. Drawn permutations count the observed one too, as SciPy does."""
+    first, second = (np.array([sample.numerators, sample.denominators]) for sample in (a, b))
+    draws = swaps(len(a.ids))
+    moved = weighted_sums(draws, second - first)
+    left, right = (first.sum(1, keepdims=True) + moved).round(10), (second.sum(1, keepdims=True) - moved).round(10)
+    gaps = np.nan_to_num(np.abs(ratios(*right) - ratios(*left)), nan=np.inf)
+    observed = int(draws.shape[1] < 2 ** len(a.ids))
+    return (int((gaps >= abs(b.value - a.value) - 1e-9).sum()) + observed) / (draws.shape[1] + observed)
 
 
 def paired_difference(a: Sample, b: Sample) -> Difference:
@@ -101,7 +79,7 @@ def paired_difference(a: Sample, b: Sample) -> Difference:
             sum(counts),
         )
     differing = int((~np.isclose(a.numerators, b.numerators) | (a.denominators != b.denominators)).sum())
-    values = resampled(_gap, a.numerators, a.denominators, b.numerators, b.denominators)
+    values = np.diff(resampled_values(a, b), axis=0)[0]
     p = _permutation_p(a, b) if differing and n > 1 else 1.0
     widest = scale.span if scale.bounded else math.inf
 

@@ -44,7 +44,7 @@ class Sample:
     @property
     def is_binary(self) -> bool:
         """A metric on which each question scores 0 or 1 out of 1, whatever else it could have scored."""
-        whole = np.isin(self.numerators, (0, 1)).all() and (self.denominators == 1).all()
+        whole = ((self.numerators == 0) | (self.numerators == 1)).all() and (self.denominators == 1).all()
         return bool(whole and (self.scale.low, self.scale.high) == (0, 1))
 
     def only(self, ids: Sequence[str]) -> "Sample":
@@ -53,13 +53,23 @@ class Sample:
         return Sample(tuple(ids), self.numerators[positions], self.denominators[positions], self.scale)
 
 
+def averaged(seeds: Sequence[Sample]) -> Sample:
+    """A question's seeds are averaged, and stay one unit."""
+    numerators, denominators = np.mean([(seed.numerators, seed.denominators) for seed in seeds], axis=0)
+    return Sample(seeds[0].ids, numerators, denominators, seeds[0].scale)
+
+
+def _sample(run: Mapping[str, Scores], ids: tuple[str, ...], metric: str, scale: Scale) -> Sample:
+    values = np.array([run[name][metric] for name in ids], dtype=float)
+    numerators, denominators = values.T if values.ndim > 1 else (values, np.ones(len(ids)))
+    return Sample(ids, numerators, denominators, scale)
+
+
 def collect(runs: Sequence[Mapping[str, Scores]], metrics: Mapping[str, Scale]) -> dict[str, Sample]:
-    """From scores by question, one mapping a seed. A question's seeds are averaged and stay one unit."""
-    samples = {}
+    """From scores by question, one mapping a seed."""
+    samples, everyone = {}, tuple(runs[0])
     for metric, scale in metrics.items():
-        if ids := tuple(name for name, scores in runs[0].items() if metric in scores):
-            values = [[run[name][metric] for name in ids] for run in runs]
-            pairs = np.array([[v if isinstance(v, tuple) else (v, 1) for v in run] for run in values], dtype=float)
-            numerators, denominators = pairs.mean(axis=0).T
-            samples[metric] = Sample(ids, numerators, denominators, scale)
+        if ids := tuple([name for name, scores in runs[0].items() if metric in scores]):
+            ids = everyone if len(ids) == len(everyone) else ids
+            samples[metric] = averaged([_sample(run, ids, metric, scale) for run in runs])
     return samples

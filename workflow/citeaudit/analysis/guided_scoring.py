@@ -1,0 +1,54 @@
+"""From study 1's cells to their scores."""
+
+from typing import cast
+
+import numpy as np
+
+from citeaudit.analysis.scored import Scored, size_notes
+from citeaudit.config.guided import EXTRACTORS, GuidedJob
+from citeaudit.guided.grading import judged_correct
+from citeaudit.guided.scores import Scorer, metrics_for
+from citeaudit.records.cells import iter_records, read_cell
+from citeaudit.records.plan import Cell
+from citeaudit.records.types import CausesRecord, GuidedRecord, VerdictsRecord
+from citeaudit.stats.samples import Scores, collect
+
+
+def score_replies(cell: Cell, verdicts: list[Cell]) -> Scored:
+    header, records = read_cell(cell.path, GuidedRecord)
+    scorer = Scorer(header.details["schema"], cast(GuidedJob, cell.settings).conversation.reply)
+    judged = {r.id: judged_correct(r) for judge in verdicts for r in iter_records(judge.path, VerdictsRecord)}
+    shared: dict[str, Scores] = {}
+    for record in records:
+        shared[record.id] = scorer.reply_scores(record) | ({"seconds": record.seconds} if cell.is_timed else {})
+        if record.answer and record.id in judged:
+            shared[record.id]["judged_correct"] = judged[record.id]
+    metrics, views = metrics_for(records), {}
+    same_for_all = collect([shared], metrics)
+    for extractor in EXTRACTORS:
+        cited = {r.id: scorer.citation_scores(r, extractor, bool(shared[r.id]["valid"])) for r in records}
+        samples = same_for_all | collect([cited], metrics)
+        views[str(extractor)] = {metric: samples[metric] for metric in metrics if metric in samples}
+    masks = np.unique([time for record in records for time in record.mask_microseconds], return_counts=True)
+    notes = size_notes(header.details) | {
+        "left_out": header.details["left_out"],
+        "served": header.details.get("served", {}),
+        "compile_seconds": [record.compile_seconds for record in records if record.compile_seconds is not None],
+        "mask_microseconds": [part.tolist() for part in masks],
+    }
+    quotes = {
+        "invalid": next((record.text[-60:] for record in records if shared[record.id]["invalid"]), None),
+        "error": next((record.error for record in records if record.finish == "error"), None),
+    }
+    return Scored(cell.kind, cell.labels, views, notes, quotes)
+
+
+def score_causes(cell: Cell) -> Scored:
+    records = read_cell(cell.path, CausesRecord)[1]
+    found = [(record.id, divergence) for record in records for divergence in record.divergences]
+    notes = {
+        "questions": [record.id for record in records],
+        "arms": getattr(cell.settings, "arms", []),
+        "divergences": [{"question": name} | one.model_dump(exclude={"shared_text"}) for name, one in found],
+    }
+    return Scored(cell.kind, cell.labels, {}, notes, {"shared_text": [one.shared_text for _, one in found]})

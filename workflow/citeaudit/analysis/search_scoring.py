@@ -1,0 +1,91 @@
+"""From study 2's cells to their scores, a record at a time."""
+
+from collections import Counter, defaultdict
+from typing import cast
+
+from citeaudit.analysis.names import INDEPENDENT, SEARCH_METRICS
+from citeaudit.analysis.scored import Scored, size_notes
+from citeaudit.attribution import calibration
+from citeaudit.attribution.metrics import JUDGED
+from citeaudit.config.search import Search, SearchJob
+from citeaudit.records.cells import iter_records, read_cell, read_header
+from citeaudit.records.plan import Cell
+from citeaudit.records.types import Answer, CalibrationRecord, Cost, SearchRecord, VerdictsRecord
+from citeaudit.search.verdicts import stored_scores
+from citeaudit.stats.samples import COUNT, Scores, collect
+
+FINAL, COSTS, REWARDS = "final", "costs", "rewards"
+
+
+def prefix_rewards(record: SearchRecord) -> list[float]:
+    """R_g after each sentence of the answer that was chosen."""
+    rewards, position = [], record.answers[-1].node
+    while position is not None:
+        node = record.tree[position]
+        if node.step and node.step.generation_reward is not None:
+            rewards.append(node.step.generation_reward)
+        position = node.parent
+    return rewards[::-1]
+
+
+def _costs(answer: Answer) -> Scores:
+    policy, reward, judge = (answer.costs.get(role, Cost()) for role in ("policy", "reward", "judge"))
+    return {
+        "policy_calls": policy.calls,
+        "prompt_tokens": policy.prompt_tokens,
+        "generated_tokens": policy.output_tokens,
+        "reward_calls": reward.calls,
+        "judge_calls": judge.calls,
+        "scoring_tokens": reward.prompt_tokens + judge.prompt_tokens,
+        "seconds": policy.seconds + reward.seconds + judge.seconds,
+    }
+
+
+def quality(
+    record: SearchRecord, answer: Answer, verdicts: dict[str, VerdictsRecord], task: str, search: Search
+) -> Scores:
+    """`verdicts` are by judge."""
+    scores: Scores = {"failed": answer.error is not None, "empty": not answer.output.strip()}
+    for judge, stored in verdicts.items():
+        suffix, found = (
+            "" if judge == search.judge else INDEPENDENT,
+            stored_scores(record, answer, stored, task, search.rules),
+        )
+        scores |= {name + suffix: value for name, value in found.items() if not suffix or name in JUDGED}
+    return scores
+
+
+def score_answers(cell: Cell, judged: list[Cell], search: Search) -> Scored:
+    job, tally, error = cast(SearchJob, cell.settings), Counter[str](), None
+    views, judges = defaultdict[str, dict[str, Scores]](dict), [judge.labels["judge"] for judge in judged]
+    streams = [iter_records(judge.path, VerdictsRecord) for judge in judged]
+    for record in iter_records(cell.path, SearchRecord):
+        verdicts = dict(zip(judges, map(next, streams), strict=True))
+        views[COSTS][record.id] = _costs(record.answers[-1])
+        if cell.is_timed:
+            continue
+        stages = list(enumerate(record.answers, 1)) if cell.labels["method"] == "think-cite" else []
+        # Most iterations leave the chosen answer as it was.
+        by_node = {answer.node: answer for _, answer in [*stages, (0, record.answers[-1])]}
+        scores = {node: quality(record, one, verdicts, job.reading.layout, search) for node, one in by_node.items()}
+        views[FINAL][record.id] = scores[record.answers[-1].node]
+        for iteration, answer in stages:
+            tokens = answer.costs.get("policy", Cost()).output_tokens
+            views[str(iteration)][record.id] = scores[answer.node] | {"generated_tokens": tokens}
+        views[REWARDS][record.id] = {str(depth): reward for depth, reward in enumerate(prefix_rewards(record), 1)}
+        tally.update(
+            "cut" if verdict.cut else "whole" for one in verdicts.values() for verdict in one.verdicts.values()
+        )
+        error = error or record.error
+    samples = {}
+    for view, by_question in views.items():
+        names = dict.fromkeys([*SEARCH_METRICS, *(name for scores in by_question.values() for name in scores)])
+        samples[view] = collect([by_question], {name: SEARCH_METRICS.get(name, COUNT) for name in names})
+    reward, details = job.procedure.generation_reward, read_header(cell.path).details
+    notes = {"task": job.reading.layout, "form": reward and reward.form, "verdicts": tally.total(), "cut": tally["cut"]}
+    return Scored(cell.kind, cell.labels, samples, notes | size_notes(details), {"error": error})
+
+
+def score_calibration(cell: Cell) -> Scored:
+    judge, records = cell.labels["judge"], read_cell(cell.path, CalibrationRecord)[1]
+    return Scored(cell.kind, cell.labels, notes=calibration.measure(judge, cell.pins["models"].get(judge), records))
