@@ -2,7 +2,8 @@
 stages:
   cells:
     cmd: snakemake --cores all cells
-    deps: [Snakefile, workflow, data, pins.yaml]
+    # workflow/profiles is left out, so that the choice of executor never touches dvc.lock.
+    deps: [Snakefile, workflow/citeaudit, workflow/rules, data, pins.yaml]
     params:
       - params.yaml:
     outs:
@@ -11,7 +12,7 @@ stages:
           persist: true
   analysis:
     cmd: snakemake --cores all --allowed-rules all report
-    deps: [Snakefile, workflow, data, pins.yaml, results/cells]
+    deps: [Snakefile, workflow/citeaudit, workflow/rules, data, pins.yaml, results/cells]
     params:
       - params.yaml:
     outs:

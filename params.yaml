@@ -17,6 +17,11 @@ datasets:
     about: a cut of ALCE with oracle passages, so scores are not comparable with published ones
   qampari: {<<: *oracle, layout: qampari, source: qampari_first_100_examples.json}
   eli5: {<<: *oracle, layout: eli5, source: eli5_first_100_examples.json}
+  # The papers' own. Nobody here has seen the first: `citeaudit check siu-rag-data` prints its columns, to be mapped.
+  siu-rag-data: {layout: own, source: siu-rag-data, columns: {}, absent_gold: keep, about: the paper's public samples}
+  asqa-full: {layout: asqa, source: asqa_eval_gtr_top100.json, about: ALCE's ASQA}
+  qampari-full: {layout: qampari, source: qampari_eval_gtr_top100.json, about: ALCE's QAMPARI}
+  eli5-full: {layout: eli5, source: eli5_eval_bm25_top100.json, about: ALCE's ELI5}
   wice: {layout: wice, source: wice_claim_test.jsonl, about: WiCE's test claims}
 
 guided:
@@ -25,6 +30,8 @@ guided:
   seeds: []  # each adds a sampled run beside the greedy one
   temperature: 0.7
   extractor: tag
+  shards: 1
+  timing: {questions: 2}
   conversation:
     passages: 3
     examples: 2
@@ -46,6 +53,8 @@ search:
   baseline_passages: 5
   rerank_samples: 4
   rules: alce
+  shards: 2
+  timing: {questions: 1, methods: [think-cite, vanilla, rerank]}
   judge: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli
   independent_judge: facebook/bart-large-mnli
   retrieval: {retriever: bm25, corpus: pooled}
@@ -218,6 +227,7 @@ presets:
     pin_automatically: true
     guided:
       runs: [{dataset: sample, model: &small HuggingFaceTB/SmolLM2-135M-Instruct, questions: 24}]
+      timing: {turns: [1]}
     search:
       runs: [{dataset: sample-asqa, model: *small, questions: 8}]
 
@@ -235,6 +245,90 @@ presets:
         - {dataset: asqa, model: *small, questions: 8}
         - {dataset: qampari, model: *small, questions: 8}
         - {dataset: eli5, model: *small, questions: 8}
+
+  # The reference run: docs/findings.md.
+  public:
+    resources: {mem_mb: 8000}
+    guided:
+      runs:
+        - {dataset: xquad-en, model: *small, questions: 100}
+        - {dataset: xquad-en, model: HuggingFaceTB/SmolLM2-360M-Instruct, questions: 100}
+        - {dataset: statutes, model: *small, questions: 60}
+      timing: {questions: 2, turns: [1]}
+    search:
+      methods: [think-cite, vanilla, rerank, closed-book, copy-passage]
+      sweeps: {form: []}
+      shards: 1
+      tree: &public-tree {iterations: 6}
+      runs:
+        - dataset: asqa
+          model: *small
+          questions: 16
+          methods: [think-cite, no-search, no-reflection, no-generation-reward, no-attribution-reward,
+                    vanilla, rerank, closed-book, copy-passage]
+          sweeps: &forms {form: [telescoping, released]}
+        - {dataset: qampari, model: *small, questions: 16}
+        - {dataset: eli5, model: *small, questions: 16}
+
+  # Where the rerank_samples of `public` is chosen.
+  public-development:
+    search:
+      methods: [think-cite, vanilla]
+      sweeps: {form: []}
+      shards: 1
+      timing: {questions: 0}
+      tree: *public-tree
+      independent_judge: null
+      runs: [{dataset: asqa, model: *small, split: development}]
+
+  # The papers' own models and data, on four GPUs of 80 GB: docs/cluster.md.
+  paper: &paper
+    dtype: bfloat16
+    resources: {threads: 8, mem_mb: 120000, gpus: 1, gpu_mb: 81000, batch: 96}
+    models: &paper-models
+      Qwen/Qwen2.5-72B-Instruct: &large {engine: vllm, gpus: 4, context_length: 32768, memory_share: 0.9}
+      meta-llama/Llama-3.3-70B-Instruct: *large
+      # Study 2 takes two GPUs: the policy and the judge on the first, the reward pair and the retriever on the second.
+      meta-llama/Llama-3.1-8B-Instruct: {engine: vllm, device: 0, context_length: 8192, memory_share: 0.55}
+      google/t5_xxl_true_nli_mixture: {device: 0}
+      Salesforce/LLaMA-3-8B-SFR-Iterative-DPO-R: &reward {engine: vllm, device: 1, context_length: 2048, memory_share: 0.33}
+      meta-llama/Meta-Llama-3-8B-Instruct: *reward
+      sentence-transformers/gtr-t5-xxl: {device: 1}
+      gpt-4o-2024-08-06: {engine: openai, url: "https://api.openai.com/v1", concurrency: 16}
+    guided:
+      runs:
+        - {dataset: siu-rag-data, model: Qwen/Qwen2.5-72B-Instruct}
+        - {dataset: siu-rag-data, model: meta-llama/Llama-3.3-70B-Instruct}
+      seeds: [1, 2, 3, 4, 5]
+      shards: 4
+      timing: {questions: 32}
+      conversation: {passages: 10, max_tokens: 1536}
+    search:
+      methods: [think-cite, vanilla, rerank]
+      sweeps: {form: []}
+      development: 0
+      shards: 8
+      timing: {questions: 8, methods: null}
+      judge: google/t5_xxl_true_nli_mixture
+      retrieval: {retriever: sentence-transformers/gtr-t5-xxl, corpus: own}
+      tree: {iterations: 30, children: 3, reflections: 10, query_tokens: 40}
+      writing: {depth: 6, sentence_tokens: 96}
+      generation_reward: {tuned: Salesforce/LLaMA-3-8B-SFR-Iterative-DPO-R, reference: meta-llama/Meta-Llama-3-8B-Instruct}
+      runs:
+        - dataset: asqa-full
+          model: &policy meta-llama/Llama-3.1-8B-Instruct  # or gpt-4o-2024-08-06, with OPENAI_API_KEY set
+          methods: [think-cite, no-search, no-reflection, no-generation-reward, no-attribution-reward, vanilla, rerank]
+          sweeps: *forms
+        - {dataset: qampari-full, model: *policy}
+        - {dataset: eli5-full, model: *policy}
+
+  # The same on two GPUs of 80 GB, which hold the 70B models only in 8 bits.
+  paper-2x80:
+    <<: *paper
+    models:
+      <<: *paper-models
+      Qwen/Qwen2.5-72B-Instruct: &halved {<<: *large, gpus: 2, quantization: fp8}
+      meta-llama/Llama-3.3-70B-Instruct: *halved
 
   # Where prompts are tuned and rerank_samples is chosen: see matching_samples in search_costs.csv.
   development:

@@ -1,22 +1,35 @@
-# One rule for each kind of cell, and one job for each cell.
-for kind in ("guided", "causes", "search", "verdicts", "calibration"):
+# A job makes one shard of the cells that can share its models. See citeaudit.pipeline.schedule.
+for kind in ("guided", "causes", "replay", "search", "verdicts", "calibration"):
 
     rule:
         name:
-            f"{kind}_cell"
+            f"{kind}_job"
         input:
-            lambda wildcards, kind=kind: PLAN.inputs_of(PLAN.find(kind, wildcards.cell)),
+            SCHEDULE.inputs_of,
         output:
-            f"results/cells/{kind}/{{cell}}.jsonl",
+            touch(f"{RECEIPTS}/{{run}}/{kind}/{{task}}"),
         log:
-            f"results/logs/{kind}/{{cell}}.log",
-        wildcard_constraints:
-            cell=PLAN.missing_pattern(kind),
+            f"results/logs/{kind}/{{task}}.{{run}}.log",
+        # The longest first, so that no core is left idle at the end.
+        priority: 1 if kind in ("guided", "search") else 0
         threads: RESOURCES.threads
         resources:
             mem_mb=RESOURCES.mem_mb,
-            gpu=0 if kind == "causes" else RESOURCES.gpus,
-        params:
-            kind=kind,
+            gpu=SCHEDULE.gpus_of,
         shell:
-            "{JOB} {params.kind} {wildcards.cell:q} {threads} 2>&1 | tee {log:q}"
+            "{JOB} task {wildcards.task:q} {threads} 2>&1 | tee -a {log:q}"
+
+
+rule gather:
+    input:
+        SCHEDULE.receipts_for,
+    output:
+        # With `update`, a cell that another writer has just finished is not deleted first.
+        update("results/cells/{cell}"),
+    wildcard_constraints:
+        cell=SCHEDULE.missing_pattern(),
+    priority: 2
+    localrule: True
+    threads: 0
+    shell:
+        "{PYTHON} -m citeaudit.records.parts {output:q}"

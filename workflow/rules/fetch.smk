@@ -1,8 +1,19 @@
-rule fetch_source:
-    output:
-        "data/downloads/{name}",
+rule fetch:
     log:
-        "results/logs/fetch/{name}.log",
+        "results/logs/fetch.log",
     localrule: True
     shell:
-        "{JOB} fetch {wildcards.name:q} 1 2>&1 | tee {log:q}"
+        "{JOB} fetch 2>&1 | tee {log:q}"
+
+
+rule preflight:
+    output:
+        touch(f"{RECEIPTS}/{{run}}/preflight"),
+    log:
+        "results/logs/preflight/{run}.log",
+    localrule: True
+    params:
+        where=lambda _: "local" if workflow.local_exec else "cluster",
+        studies=studies_asked_for,
+    shell:
+        "{JOB} preflight {params.where} {params.studies} 2>&1 | tee {log:q}"

@@ -14,8 +14,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (audit.audit, answers.score, answers.compare, answers.ask, probe.probe, project.check, project.pin):
+for command in (audit.audit, answers.score, answers.compare, answers.ask, probe.probe):
     app.command()(command)
+for on_a_project in (project.check, project.init, project.pin):
+    app.command()(on_a_project)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(project.run)
 
 

@@ -13,7 +13,7 @@ from citeaudit.engines.base import Runtime
 from citeaudit.errors import InputError
 from citeaudit.files import project_file
 from citeaudit.pipeline.plan import PARAMS
-from citeaudit.search.answering import Answerer
+from citeaudit.search.answering import Answerer, models_for
 from citeaudit.search.methods import procedure_for
 from citeaudit.search.problems import Problem, make_retriever
 
@@ -33,26 +33,26 @@ def show_answer(
     tree = settings.search.tree.model_copy(update={"iterations": iterations or settings.search.tree.iterations})
     search = settings.search.model_copy(update={"tree": tree, "judge": judge_name or settings.search.judge})
     model = model or next((run.model for run in search.runs), search.generation_reward.tuned)
-    runtime = Runtime(dtype=settings.dtype, device=settings.resources.device)
-    problem = Problem("ask", question.strip(), "asqa", make_retriever(passages, search.retrieval, runtime))
     procedure = procedure_for("think-cite", search, model, settings.seed, settings.dtype)
-    [record] = Answerer.with_models(procedure, runtime).answer([problem])
+    runtime = Runtime(dtype=settings.dtype, serving=settings.models, gpus=settings.gpus_for(procedure.models()))
+    problem = Problem("ask", question.strip(), "asqa", make_retriever(passages, search.retrieval, runtime))
+    [record] = Answerer(procedure, *models_for(runtime)).answer([problem])
     if record.error:
         raise InputError(f"no answer: {record.error}")
 
     answer, judge = record.answers[-1], load_judge(search.judge, runtime)
-    sentences = []
-    for statement in AlceScorer(judge, "strict").statements(question, answer.output, answer.docs):
+    cited, sentences = record.docs_of(answer), []
+    for statement in AlceScorer(judge, "strict").statements(question, answer.output, cited):
         verdict = judge([pair_for(statement.claim, statement.cited)])[0] if statement.cited else None
         support = {
             "supported": bool(verdict and verdict.supported),
             "probability": verdict.probability if verdict else 0.0,
         }
         sentences.append(
-            {"sentence": statement.claim, "cited": [answer.docs.index(doc) + 1 for doc in statement.cited], **support}
+            {"sentence": statement.claim, "cited": [cited.index(doc) + 1 for doc in statement.cited], **support}
         )
     if as_json:
-        docs = [doc.model_dump() for doc in answer.docs]
+        docs = [doc.model_dump() for doc in cited]
         print_json(
             {
                 "question": question,
@@ -70,7 +70,7 @@ def show_answer(
         for s in sentences
     ]
     print_rows(["sentence", "cites", "supported"], rows)
-    for number, doc in enumerate(answer.docs, 1):
+    for number, doc in enumerate(cited, 1):
         say(f"[{number}] {doc.title + ': ' if doc.title else ''}{doc.text}")
     measured = calibration.in_words(search.judge, calibration.recorded().get(search.judge))
     say(f"\nWritten by {model}. Support is the verdict of the judge that the search optimised; {measured}.")

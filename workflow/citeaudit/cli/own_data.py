@@ -6,7 +6,8 @@ from typing import Any
 
 from citeaudit.cli.data_options import reading_from
 from citeaudit.config.base import validate
-from citeaudit.config.guided import GuidedJob
+from citeaudit.config.common import Dataset
+from citeaudit.config.guided import ARMS, GuidedJob
 from citeaudit.config.settings import Settings, load_settings, merged
 from citeaudit.datasets.collection import read_collection
 from citeaudit.engines.base import Runtime
@@ -31,15 +32,42 @@ def _path(value: Any) -> Path | None:
 class OwnData:
     """`options` are those of `run` or `check`, by their names there."""
 
-    def __init__(self, path: Path, options: dict[str, Any]) -> None:
-        self._path, self._options = path, options
+    def __init__(self, path: Path, options: dict[str, Any], dataset: Dataset | None = None) -> None:
+        self._path, self._options, self._servers = path, options, None
         self._reading = reading_from(options["encoding"], options["sheet"], options["columns"])
+        if dataset:
+            columns = dataset.columns | self._reading.columns
+            self._reading = dataset.reading().model_copy(update={"columns": columns})
+            self._options = options = options | {"corpus": options["corpus"] or dataset.corpus}
         self._collection = read_collection(self._reading, path, _path(options["corpus"]))
         self._name = "own-" + (re.sub(r"[^\w.-]+", "-", path.stem)[:50].strip("-.") or "data")
         self._base = load_settings(project_file(PARAMS))
+        if options.get("servers"):
+            from citeaudit.cli.servers import ask_servers
+
+            self._servers = ask_servers(list(options["servers"]), options["model"], options["tokenizer"])
+            self._options = options | {"model": self._servers.model}
+        elif options.get("tokenizer"):
+            raise InputError("--tokenizer goes with --server")
         self.skip([])
         if self._settings.guided.rank_by == "answer_f1" and not any(q.answer for q in self._experiment.trials.tests):
             raise InputError(f"--rank-by answer_f1 needs reference answers, and {path} has none")
+
+    @property
+    def _arms(self) -> list[Any]:
+        return _listed(self._options.get("arms")) or self._base.guided.arms
+
+    def _runnable_arms(self) -> list[Any]:
+        """An arm with no server stays only where the unguided replies can be replayed through it."""
+        servers, arms = self._servers, self._arms
+        if servers is None or (servers.serving.tokenizer and "none" in arms) or not set(arms) <= set(ARMS):
+            return arms
+        if not (served := [arm for arm in arms if arm not in servers.unserved(arms)]):
+            raise InputError("\n".join(servers.advice(arms)))
+        return served
+
+    def advice(self) -> list[str]:
+        return self._servers.advice(self._arms) if self._servers else []
 
     def _guided(self, skip: list[str]) -> dict[str, Any]:
         options, base = self._options, self._base
@@ -61,8 +89,9 @@ class OwnData:
         conversation = {"system": prompt, "max_tokens": options["max_tokens"], "reply": form.model_dump()}
         return {
             "runs": [{"dataset": self._name, "model": model, "questions": options["questions"], "skip": skip}],
-            "arms": _listed(options.get("arms")) or base.guided.arms,
+            "arms": self._runnable_arms(),
             "turns": turns,
+            "timing": {"turns": [max(map(int, turns))]},
             "extractor": base.guided.extractor if form.tagged else "mention",
             "rank_by": options.get("rank_by") or base.guided.rank_by or "valid_success",
             "conversation": {key: value for key, value in conversation.items() if value}
@@ -85,6 +114,8 @@ class OwnData:
             "pin_automatically": True,
             "audit_papers": False,
         }
+        if self._servers:
+            own["models"] = {self._servers.model: self._servers.serving.model_dump()}
         self._settings = validate(Settings, values | own, "the options")
         jobs = [cell.settings for cell in Grid(self._settings, {}).cells() if isinstance(cell.settings, GuidedJob)]
         self._job = max(jobs, key=lambda job: job.turns)
@@ -97,7 +128,10 @@ class OwnData:
         """By question, with the most example turns. This loads the tokenizer, and no weights."""
         from citeaudit.engines.prompting import Prompter
 
-        prompter, reasons = Prompter(self._job.model, Runtime()), {}
+        serving = self._settings.serving_of(self._job.model)
+        if not (name := serving.tokenizer if serving.engine == "openai" else self._job.model):
+            return {}
+        prompter, reasons = Prompter(name, Runtime(serving={name: serving})), {}
         for question in self._experiment.trials.tests:
             request = self._experiment.request(question)
             if reason := prompter.too_long(len(prompter.encode(request)), request.max_tokens):

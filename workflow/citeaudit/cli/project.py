@@ -1,5 +1,6 @@
-"""`citeaudit run`, `check` and `pin`."""
+"""`citeaudit check`, `init`, `run` and `pin`."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,7 +19,9 @@ MaxTokens = Annotated[int | None, typer.Option(min=1, help="The longest reply.")
 
 def check(
     context: typer.Context,
-    file: Annotated[Path, typer.Argument(help="Your questions: JSON Lines, JSON, CSV or Excel.")],
+    file: Annotated[
+        Path, typer.Argument(help="JSON Lines, JSON, CSV, Excel or Parquet, or a data set of params.yaml.")
+    ],
     model: Model = None,
     turns: Turns = None,
     questions: Questions = None,
@@ -35,9 +38,16 @@ def check(
 ) -> None:
     """Show what was understood of your file, and a sample prompt. Runs no model."""
     from citeaudit.cli.own_data import OwnData
+    from citeaudit.cli.sources import contents, named_dataset
 
-    own = OwnData(file, context.params)
-    found: dict[str, Any] = own.summary()
+    found: dict[str, Any] = {}
+    if dataset := named_dataset(file):
+        file, found = contents(dataset)
+    try:
+        own = OwnData(file, context.params, dataset)
+    except InputError as error:
+        raise InputError("\n".join([str(error), *(f"{name}: {value}" for name, value in found.items())])) from error
+    found |= own.summary()
     try:
         warnings = [f"question {name}: {reason}" for name, reason in own.too_long().items()]
     except InputError as error:
@@ -57,10 +67,25 @@ def check(
         say(f"warning: {warning}")
 
 
+def init(folder: Annotated[Path, typer.Argument(help="Made if it is not there.")] = Path()) -> None:
+    """Make a project: a folder with its own params.yaml, in which `citeaudit run` works. Overwrites nothing."""
+    from citeaudit.pipeline.new_project import make_project
+
+    make_project(folder)
+    say(f"Wrote {folder / 'params.yaml'}. Next: cd {shlex.quote(str(folder))} && citeaudit run")
+
+
 def run(
     context: typer.Context,
     file: Annotated[Path | None, typer.Option("--data", help="Run study 1 on your own questions.")] = None,
     model: Model = None,
+    servers: Annotated[
+        list[str] | None,
+        typer.Option("--server", metavar="[BACKEND=]URL", help="An OpenAI-compatible server; one for each backend."),
+    ] = None,
+    tokenizer: Annotated[
+        str | None, typer.Option(help="The served model's tokenizer, if its name is not that.")
+    ] = None,
     arms: Annotated[str | None, typer.Option(metavar="ARM,ARM", help="By default all six.")] = None,
     turns: Turns = None,
     questions: Questions = None,
@@ -100,7 +125,10 @@ def run(
                 "Use --skip-too-long to leave them out, fewer --turns, or another --model"
             )
         own.skip(list(too_long))
-    raise typer.Exit(launch(own.write_params(), context.args))
+    code = launch(own.write_params(), context.args)
+    for line in own.advice():
+        say(line)
+    raise typer.Exit(code)
 
 
 def pin(

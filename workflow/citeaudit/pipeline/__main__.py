@@ -1,31 +1,49 @@
-"""What the rules call: `python -m citeaudit.pipeline PARAMS PRESET JOB NAME THREADS`. Not a public interface."""
+"""What the rules call: `python -m citeaudit.pipeline PARAMS PRESET LIMIT JOB ...`. Not a public interface."""
 
+import errno
+import os
 import sys
 from pathlib import Path
 
-from citeaudit.datasets.fetch import fetch
 from citeaudit.errors import InputError
-from citeaudit.pipeline.plan import load_plan
+from citeaudit.pipeline.plan import Plan, load_plan, pin
 
 
-def run(params: str, preset: str, job: str, name: str, threads: str) -> None:
-    if job == "fetch":
-        fetch(name)
-        return
-    plan = load_plan(Path(params), preset)
-    if job == "analyse":
+def _run_task(plan: Plan, name: str, threads: str) -> None:
+    # The preflight has fetched everything, and a compute node with no network would wait long to learn that.
+    os.environ["HF_HUB_OFFLINE"] = "1"
+    from citeaudit.pipeline.gpus import claimed
+    from citeaudit.pipeline.jobs import Job
+    from citeaudit.pipeline.tasks import gpu_count
+
+    task = plan.task(name)
+    with claimed(gpu_count(task.missing, plan.settings)):
+        Job(plan, task, int(threads)).run()
+
+
+def run(params: str, preset: str, limit: str, job: str, *arguments: str) -> None:
+    plan = load_plan(Path(params), preset, int(limit) or None)
+    if job == "task":
+        _run_task(plan, *arguments)
+    elif job == "analyse":
         from citeaudit.pipeline.publish import publish
 
-        publish(plan, Path(name))
+        publish(plan, Path(arguments[0]), int(arguments[1]))
     else:
-        from citeaudit.pipeline.jobs import Job
+        from citeaudit.pipeline.preflight import fetch_all, preflight
 
-        Job(plan, plan.find(job, name), int(threads)).run()
+        if job == "fetch":
+            fetch_all(pin(plan))
+        else:
+            preflight(plan, list(arguments[1:]), local=arguments[0] == "local")
 
 
 if __name__ == "__main__":
     try:
         run(*sys.argv[1:])
-    except InputError as error:
-        print(f"citeaudit: {error}", file=sys.stderr)
+    except (InputError, OSError) as error:
+        if isinstance(error, OSError) and error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        advice = ". Free some space and run again; finished work is kept" if isinstance(error, OSError) else ""
+        print(f"citeaudit: {error}{advice}", file=sys.stderr)
         sys.exit(2)

@@ -1,149 +1,175 @@
-"""Making one cell of each kind."""
+"""Running one task of each kind."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from pathlib import Path
-from typing import Any, Protocol, TypeVar, cast
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, cast
 
 from citeaudit.attribution.judges import Pair, Remembering, load_judge
-from citeaudit.config.common import Task
-from citeaudit.config.guided import Conversation, GuidedJob
-from citeaudit.config.search import CalibrationJob, JudgeJob, SearchJob
-from citeaudit.datasets.alce import read_alce
-from citeaudit.datasets.collection import read_collection
-from citeaudit.datasets.fetch import fetch
-from citeaudit.datasets.wice import LabelledClaim, read_wice
+from citeaudit.config.guided import Conversation, GuidedJob, ReplayJob, backend_of
+from citeaudit.config.search import CalibrationJob, SearchJob
 from citeaudit.engines import open_engine
 from citeaudit.engines.base import Runtime
-from citeaudit.errors import InputError
-from citeaudit.files import project_file, seed_from
-from citeaudit.guided.experiment import Experiment
+from citeaudit.engines.canary import prove, prove_choices
+from citeaudit.files import digest
+from citeaudit.guided.experiment import Experiment, run_trials
 from citeaudit.guided.grading import grading_pairs
-from citeaudit.pipeline import provenance
-from citeaudit.pipeline.pins import version_mismatches
-from citeaudit.pipeline.plan import Plan, pin_command
+from citeaudit.pipeline.plan import Plan, require_pinned_versions
 from citeaudit.pipeline.progress import Progress
-from citeaudit.records.cells import CellWriter, Header, R, read_cell
+from citeaudit.pipeline.questions import claims_for, experiments_for, problems_of
+from citeaudit.pipeline.sheets import Filler, Maker, Sheet
+from citeaudit.pipeline.tasks import Task, gpus_of
+from citeaudit.records.cells import iter_records, read_cell
 from citeaudit.records.plan import CACHE, Cell
-from citeaudit.records.types import CalibrationRecord, CausesRecord, GuidedRecord, SearchRecord, VerdictsRecord
-from citeaudit.search.answering import Answerer
-from citeaudit.search.problems import problems_for
-from citeaudit.search.verdicts import judge_record
+from citeaudit.records.types import CalibrationRecord, GuidedRecord, Record, SearchRecord, VerdictsRecord
+from citeaudit.search.answering import Answerer, models_for
+from citeaudit.search.verdicts import judge_records
+
+Todo = list[tuple[Sheet, Any]]
+# The rest of a job's memory is for weights and libraries.
+_KEYS_AND_VALUES_SHARE = 0.25
 
 
-class _HasId(Protocol):
-    @property
-    def id(self) -> str: ...
-
-
-Item = TypeVar("Item", bound=_HasId)
-
-
-@dataclass
 class Job:
-    plan: Plan
-    cell: Cell
-    threads: int
+    def __init__(self, plan: Plan, task: Task, threads: int) -> None:
+        self._plan, self._task, self._cells = plan, task, task.missing
+        settings, libraries = plan.settings, plan.pins.get("libraries", {})
+        versions = [libraries.get(name, "") for name in ("torch", "transformers", "tokenizers", "vllm")]
+        versions += [plan.pins["generation"].get(kind, "1") for kind in ("search", "verdicts")]
+        self._progress = Progress(task.name)
+        self._runtime = Runtime(
+            revisions={name: pin for cell in self._cells for name, pin in cell.pins["models"].items()},
+            dtype=settings.dtype,
+            serving=settings.models,
+            gpus=gpus_of(self._cells, settings),
+            threads=threads,
+            batch=settings.resources.batch,
+            memory_mb=int(settings.resources.mem_mb * _KEYS_AND_VALUES_SHARE),
+            reuse=not task.cells[0].is_timed,
+            # Calls are shared within a shard, so that no job reads those of all the others.
+            cache=CACHE / "calls" / digest(task.cells[0].labels["dataset"], task.shard, task.shards)[:16],
+            versions=" ".join(versions),
+        )
 
     def run(self) -> None:
-        if mismatches := version_mismatches(self.cell):
-            raise InputError(
-                f"{'; '.join(mismatches)}. Install what is pinned, or run `{pin_command(self.plan)}`, "
-                "which gives the cells that use it new names"
+        if self._cells:
+            require_pinned_versions(self._plan, self._cells)
+            getattr(self, f"_{self._task.kind}")()
+
+    def _fill(self, sheets: list[Sheet], make: Maker, size: int | None = None, together: bool = False) -> None:
+        filler = Filler(self._task, sheets, self._progress)
+        filler.fill(make, size or self._runtime.batch, together)
+        filler.close(self._runtime)
+
+    def _served(self, model: str) -> dict[str, Any]:
+        serving = self._runtime.serving_of(model).model_dump(include={"engine", "context_length", "quantization"})
+        share = self._runtime.serving_of(model).memory_share if serving["engine"] == "vllm" else None
+        return serving | {"gpus": self._runtime.gpus.get(model, []), "memory_share": share}
+
+    def _guided(self) -> None:
+        experiments, model = experiments_for(self._plan, self._cells), self._cells[0].labels["model"]
+        backends = list(dict.fromkeys(backend_of(cell.labels["backend"]) for cell in self._cells))
+        runtime = replace(self._runtime, progress=self._progress.advance)
+        engine = open_engine(model, runtime, next(filter(None, backends), None))
+        for backend in backends:
+            prove(engine, backend)
+
+        def sheet(cell: Cell, experiment: Experiment) -> Sheet:
+            trials, served = (
+                experiment.trials,
+                self._served(model) | engine.describe(backend_of(cell.labels["backend"])),
             )
-        getattr(self, f"_{self.cell.kind}")(self.cell.settings)
+            details = {"schema": experiment.schema, "left_out": trials.left_out, "available": trials.available}
+            return Sheet(cell, trials.tests, details | {"served": {model: served}})
 
-    @cached_property
-    def _runtime(self) -> Runtime:
-        settings, libraries = self.plan.settings, self.cell.pins["libraries"]
-        shared = [libraries.get(name, "") for name in ("torch", "transformers", "tokenizers")]
-        return Runtime(
-            revisions=self.cell.pins["models"],
-            dtype=settings.dtype,
-            device=settings.resources.device,
-            threads=self.threads,
-            batch=settings.resources.batch,
-            cache=CACHE,
-            versions=" ".join([*shared, *(self.plan.pins["generation"].get(k, "1") for k in ("search", "verdicts"))]),
-        )
+        def make(todo: Todo) -> Sequence[Record]:
+            return run_trials(engine, [(experiments[owner.cell.name], question) for owner, question in todo])
 
-    def _data(self) -> tuple[Path, Path | None]:
-        dataset = self.plan.settings.datasets[self.cell.labels["dataset"]]
-        path = fetch(dataset.source) if dataset.source else project_file(dataset.path or "")
-        return path, Path(dataset.corpus) if dataset.corpus else None
+        # A timed cell has its batches to itself, so that no other arm's work is in its seconds.
+        self._fill([sheet(cell, experiments[cell.name]) for cell in self._cells], make, together=runtime.reuse)
 
-    def _write(
-        self, kind: type[R], items: Sequence[Item], make: Callable[[list[Item]], list[R]], **details: Any
-    ) -> None:
-        cell, writer = self.cell, CellWriter(self.cell.path, kind)
-        todo, size = [item for item in items if item.id not in writer.done], self._runtime.batch
-        self._progress = Progress(cell.name, len(items), len(items) - len(todo))
-        for start in range(0, len(todo), size):
-            writer.add(make(todo[start : start + size]))
-            self._progress.reach(len(writer.done))
-        header = Header(
-            kind=cell.kind,
-            labels=cell.labels,
-            settings=cell.settings.model_dump(mode="json"),
-            pins=cell.pins,
-            parents=[parent.name for parent in cell.parents],
-            hardware=provenance.hardware(self._runtime),
-            commit=provenance.commit(),
-            details=details,
-        )
-        writer.finish(header, [item.id for item in items])
+    def _causes(self) -> None:
+        from citeaudit.guided.replay import Replay, Replayer
 
-    def _guided(self, job: GuidedJob) -> None:
-        experiment = Experiment(job, read_collection(job.reading, *self._data()))
-        # Study 1's calls are never shared, and its timings must be its own.
-        runtime = replace(self._runtime, cache=None, progress=lambda replies: self._progress.advance(replies))
-        run = partial(experiment.run, open_engine(job.model, runtime))
-        trials = experiment.trials
-        self._write(GuidedRecord, trials.tests, run, schema=experiment.schema, left_out=trials.left_out)
+        first = self._cells[0]
+        [tokenizer] = first.pins["models"]
+        conversation = first.settings.conversation if isinstance(first.settings, ReplayJob) else first.settings
+        replayer = Replayer(tokenizer, self._runtime.revision(tokenizer), cast(Conversation, conversation))
+        sheets, replays = [], {}
+        for cell in self._cells:
+            parents = {parent.labels["backend"]: read_cell(parent.path, GuidedRecord) for parent in cell.parents}
+            header, records = next(iter(parents.values()))
+            arms = {arm: own for arm, (_, own) in parents.items()}
+            replays[cell.name] = Replay(replayer, header.details["schema"], arms)
+            sheets.append(Sheet(cell, records))
 
-    def _causes(self, conversation: Conversation) -> None:
-        from citeaudit.guided.replay import Replay
+        def explain(cell: Cell, question: str) -> Record:
+            if isinstance(cell.settings, ReplayJob):
+                return replays[cell.name].interventions(question, cell.settings.arms)
+            return replays[cell.name].explain(question)
 
-        cells = {parent.labels["backend"]: read_cell(parent.path, GuidedRecord) for parent in self.cell.parents}
-        (header, first), model = next(iter(cells.values())), self.cell.labels["model"]
-        arms = {arm: records for arm, (_, records) in cells.items()}
-        replay = Replay(model, self._runtime.revision(model), conversation, header.details["schema"], arms)
-        self._write(CausesRecord, first, lambda records: [replay.explain(record.id) for record in records])
+        self._fill(sheets, lambda todo: [explain(sheet.cell, record.id) for sheet, record in todo])
 
-    def _search(self, job: SearchJob) -> None:
-        items = read_alce(self._data()[0], job.reading.encoding)
-        problems = problems_for(job, cast(Task, job.reading.layout), items, self._runtime)
-        answerer = Answerer.with_models(job.procedure, self._runtime)
-        self._write(
-            SearchRecord,
-            problems,
-            lambda batch: answerer.answer(batch, lambda: self._progress.advance(len(batch) / answerer.rounds)),
-        )
+    _replay = _causes
 
-    def _verdicts(self, job: JudgeJob) -> None:
-        judge, [parent] = load_judge(job.judge, self._runtime), self.cell.parents
-        judged = parent.settings
-        if isinstance(judged, SearchJob):
-            answers = read_cell(parent.path, SearchRecord)[1]
-            self._write(
-                VerdictsRecord, answers, lambda batch: [judge_record(r, judged.reading.layout, judge) for r in batch]
+    def _search(self) -> None:
+        problems, (engine, judge) = problems_of(self._plan, self._cells[0], self._runtime), models_for(self._runtime)
+        procedures = {cell.name: cast(SearchJob, cell.settings).procedure for cell in self._cells}
+        for policy in {procedure.model for procedure in procedures.values()}:
+            if policy and self._runtime.serving_of(policy).engine != "torch":
+                prove_choices(engine(policy))
+
+        def sheet(cell: Cell) -> Sheet:
+            procedure = procedures[cell.name]
+            served = {name: self._served(name) for name in filter(None, procedure.models())}
+            if procedure.model:
+                served[procedure.model] |= engine(procedure.model).describe(None)
+            asked = problems[: cast(SearchJob, cell.settings).questions]
+            return Sheet(cell, asked, {"available": len(problems), "served": served})
+
+        def make(todo: Todo) -> Sequence[Record]:
+            answerer = Answerer(procedures[todo[0][0].cell.name], engine, judge)
+            return answerer.answer(
+                [item for _, item in todo], lambda: self._progress.advance(len(todo) / answerer.rounds)
             )
-            return
+
+        size = max(1, self._runtime.batch // self._plan.settings.search.tree.children)
+        self._fill(list(map(sheet, self._cells)), make, size)
+
+    def _verdicts(self) -> None:
+        judge = load_judge(self._cells[0].labels["judge"], self._runtime)
+        judged, shard, shards = self._cells[0].parents[0].settings, self._task.shard, self._task.shards
 
         def grade(record: GuidedRecord) -> VerdictsRecord:
             asked = Remembering(judge)
             asked(grading_pairs(record, cast(GuidedJob, judged).conversation.reply))
             return VerdictsRecord(id=record.id, verdicts=asked.verdicts)
 
-        self._write(VerdictsRecord, read_cell(parent.path, GuidedRecord)[1], lambda batch: list(map(grade, batch)))
+        def make(todo: Todo) -> Sequence[Record]:
+            records = [record for _, record in todo]
+            if isinstance(judged, SearchJob):
+                return judge_records(records, judged.reading.layout, judge)
+            judge([pair for r in records for pair in grading_pairs(r, cast(GuidedJob, judged).conversation.reply)])
+            return list(map(grade, records))
 
-    def _calibration(self, job: CalibrationJob) -> None:
-        judge = load_judge(job.judge, self._runtime)
-        claims = sorted(read_wice(self._data()[0]), key=lambda claim: seed_from(job.seed, claim.id, "order"))
+        def own_records(cell: Cell) -> list[Record]:
+            """Of other shards' records only the IDs are held."""
+            records = iter_records(
+                cell.parents[0].path, SearchRecord if isinstance(judged, SearchJob) else GuidedRecord
+            )
+            return [record if n % shards == shard else Record(id=record.id) for n, record in enumerate(records)]
 
-        def measure(claim: LabelledClaim) -> CalibrationRecord:
-            verdicts = judge([Pair(chunk, claim.text) for chunk in claim.chunks])
-            return CalibrationRecord(id=claim.id, label=claim.supported, verdicts=verdicts)
+        self._fill([Sheet(cell, own_records(cell)) for cell in self._cells], make, together=True)
 
-        self._write(CalibrationRecord, claims[: job.claims], lambda batch: list(map(measure, batch)))
+    def _calibration(self) -> None:
+        [cell] = self._cells
+        judge = load_judge(cast(CalibrationJob, cell.settings).judge, self._runtime)
+
+        def make(todo: Todo) -> Sequence[Record]:
+            return [
+                CalibrationRecord(
+                    id=claim.id, label=claim.supported, verdicts=judge([Pair(c, claim.text) for c in claim.chunks])
+                )
+                for _, claim in todo
+            ]
+
+        self._fill([Sheet(cell, claims_for(self._plan, cell))], make)

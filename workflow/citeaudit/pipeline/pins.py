@@ -1,18 +1,18 @@
 """`pins.yaml`: for each preset, the data, models and library versions that its cells are named by."""
 
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import PackageNotFoundError, packages_distributions, version
 from pathlib import Path
 
 from citeaudit.config.settings import Settings
-from citeaudit.datasets.fetch import find_source
+from citeaudit.datasets.fetch import fetch, find_source, source_names
 from citeaudit.errors import InputError
-from citeaudit.files import digest, file_digest, project_file, read_yaml, write_whole, write_yaml
+from citeaudit.files import content_digest, digest, file_digest, project_file, read_yaml, write_whole, write_yaml
 from citeaudit.pipeline.grid import UNPINNED
 from citeaudit.records.plan import CACHE, Cell, Pins
 
 PINS_FILE = Path("pins.yaml")
 # Raise one when the code changes what that kind of cell would hold; tests/test_stored.py notices.
-GENERATION = {"guided": "1", "causes": "1", "search": "1", "verdicts": "1", "calibration": "1"}
+GENERATION = {"guided": "1", "causes": "1", "replay": "1", "search": "1", "verdicts": "1", "calibration": "1"}
 Entry = tuple[str, str]
 
 
@@ -41,9 +41,12 @@ def installed(part: str, name: str) -> str:
         return GENERATION[name]
     try:
         # The CPU and CUDA builds of one release share a pin; the header records the hardware.
-        return version(name).partition("+")[0]
+        # vLLM's builds for other hardware go by other names.
+        [distribution, *_] = packages_distributions().get(name, [name]) if name == "vllm" else [name]
+        return version(distribution).partition("+")[0]
     except PackageNotFoundError as error:
-        raise InputError(f"the package {name} is not installed; run `make setup`") from error
+        target = "setup-vllm" if name == "vllm" else "setup"
+        raise InputError(f"the package {name} is not installed; run `make {target}`") from error
 
 
 def _remembered_digest(path: Path) -> str:
@@ -55,22 +58,18 @@ def _remembered_digest(path: Path) -> str:
     return note.read_text()
 
 
-def _folder_digest(folder: Path) -> str:
-    files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
-    return digest({name: _remembered_digest(path) for name, path in files.items() if "/." not in f"/{name}"})
-
-
 def on_disk(settings: Settings, cells: list[Cell]) -> dict[Entry, str]:
     """Pins that follow what is here: a changed file gives new cells, as a changed prompt does."""
     sources = {dataset.source for dataset in settings.datasets.values()}
     found = {}
     for part, name in entries_of(cells):
         if part == "data" and name in sources:
-            found[part, name] = find_source(name).sha256
-        elif part == "data" and project_file(name).is_file():
-            found[part, name] = file_digest(project_file(name))
+            if checksum := find_source(name).sha256:
+                found[part, name] = checksum
+        elif part == "data" and project_file(name).exists():
+            found[part, name] = content_digest(project_file(name))
         elif part == "models" and Path(name).is_dir():
-            found[part, name] = _folder_digest(Path(name))
+            found[part, name] = content_digest(Path(name), _remembered_digest)
     return found
 
 
@@ -80,12 +79,12 @@ def entries_of(cells: list[Cell]) -> dict[Entry, str]:
     }
 
 
-def version_mismatches(cell: Cell) -> list[str]:
+def version_mismatches(cells: list[Cell]) -> list[str]:
     return [
         f"{name} is {installed(part, name)} here but pinned at {pinned}"
         if part == "libraries"
         else f"{name} cells are generation {installed(part, name)} here but pinned at {pinned}"
-        for (part, name), pinned in entries_of([cell]).items()
+        for (part, name), pinned in entries_of(cells).items()
         if part in ("generation", "libraries") and installed(part, name) != pinned
     ]
 
@@ -93,13 +92,15 @@ def version_mismatches(cell: Cell) -> list[str]:
 def _model_revision(name: str, pinned: str) -> str:
     """The pinned commit while it can be had, or else the latest."""
     from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
+    from huggingface_hub.errors import EntryNotFoundError, GatedRepoError, HfHubHTTPError
 
     reason: Exception | None = None
     for revision in [None] if pinned == UNPINNED else [pinned, None]:
         try:
             # The hub's cache keeps a file in a folder named after its commit.
             return Path(hf_hub_download(name, "config.json", revision=revision)).parent.name
+        except GatedRepoError as error:
+            raise InputError(f"{name} is gated: accept its licence on Hugging Face, and set HF_TOKEN") from error
         except (HfHubHTTPError, EntryNotFoundError, OSError, ValueError) as error:
             reason = error
     raise InputError(f"cannot find the model {name!r} as a folder or on Hugging Face: {str(reason).splitlines()[0]}")
@@ -113,6 +114,8 @@ def current(entries: dict[Entry, str]) -> dict[Entry, str]:
             values[part, name] = installed(part, name)
         elif part == "models" and not Path(name).is_dir():
             values[part, name] = _model_revision(name, pinned)
+        elif pinned == UNPINNED and name in source_names():
+            values[part, name] = content_digest(fetch(name))
         elif pinned == UNPINNED:
             raise InputError(f"{name}: no such file")
     return values

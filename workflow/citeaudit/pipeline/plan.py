@@ -1,19 +1,18 @@
 """A preset's cells under its pins: all that the Snakefile knows."""
 
-import re
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from citeaudit.analysis.names import check_names, ledger_paths
 from citeaudit.config.settings import Settings, load_settings
-from citeaudit.datasets.fetch import DOWNLOADS
 from citeaudit.errors import InputError
 from citeaudit.files import digest, file_digest, project_file
 from citeaudit.pipeline import pins as pinning
 from citeaudit.pipeline.grid import UNPINNED, Grid
+from citeaudit.pipeline.tasks import Task, tasks_for
 from citeaudit.records.plan import Cell, Pins
 
 PARAMS = "params.yaml"
@@ -21,9 +20,16 @@ PARAMS = "params.yaml"
 
 @dataclass(frozen=True)
 class Plan:
+    """With a `limit` it is a pilot of the `full` settings."""
+
     params: Path
-    settings: Settings
+    full: Settings
     pins: Pins
+    limit: int | None = None
+
+    @cached_property
+    def settings(self) -> Settings:
+        return self.full.limited(self.limit) if self.limit else self.full
 
     @cached_property
     def cells(self) -> list[Cell]:
@@ -33,55 +39,52 @@ class Plan:
     def missing(self) -> list[Cell]:
         return [cell for cell in self.cells if cell.is_missing]
 
+    @cached_property
+    def tasks(self) -> list[Task]:
+        return tasks_for(self.cells, self.settings)
+
     @property
     def folder(self) -> Path:
-        return Path("results", self.settings.preset)
+        return Path("results", self.settings.preset + ("+pilot" if self.limit else ""))
+
+    @property
+    def arguments(self) -> list[str]:
+        """What a job needs to load this plan again."""
+        return [str(self.params), self.settings.preset, str(self.limit or 0)]
 
     def with_pins(self, values: dict[pinning.Entry, str]) -> "Plan":
         pins = {part: dict(entries) for part, entries in self.pins.items()}
         for (part, name), value in values.items():
             pins.setdefault(part, {})[name] = value
-        return self if pins == self.pins else Plan(self.params, self.settings, pins)
+        return self if pins == self.pins else replace(self, pins=pins)
 
-    def find(self, kind: str, name: str) -> Cell:
-        for cell in self.cells:
-            if (cell.kind, cell.name) == (kind, name):
-                return cell
+    def task(self, name: str) -> Task:
+        for task in self.tasks:
+            if task.name == name:
+                return task
         raise InputError(f"the settings of {name} are gone: {self.params} or its data changed after the job was queued")
 
-    def missing_pattern(self, kind: str) -> str:
-        """Matches only missing cells, so that no timestamp or edited rule can run a stored one again."""
-        return "|".join(re.escape(cell.name) for cell in self.missing if cell.kind == kind) or r"[^\s\S]"
-
-    def inputs_of(self, cell: Cell) -> list[str]:
-        source = self.settings.datasets[cell.labels["dataset"]].source if cell.pins["data"] else None
-        return [str(parent.path) for parent in cell.parents] + ([str(DOWNLOADS / source)] if source else [])
-
     def paths_for(self, *studies: str) -> list[str]:
-        return [str(cell.path) for cell in self.cells if study_of(cell) in studies]
+        return [str(cell.path) for cell in self.cells if cell.study in studies]
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes with anything that the tables, figures and report are made from."""
         package = Path(__file__).parent.parent
-        code = sorted(path for path in package.rglob("*.*") if path.suffix in (".py", ".j2", ".css"))
-        files = [*code, *ledger_paths(), project_file("data/judges.csv")]
+        code = sorted(path for path in package.rglob("*.*") if path.suffix in (".py", ".j2", ".css", ".js"))
+        files = [*code, *ledger_paths(), *map(project_file, ["data/judges.csv", "data/reproduction.yaml"])]
         names = [cell.name for cell in self.cells]
-        return digest(self.settings.model_dump_json(exclude={"resources"}), names, list(map(file_digest, files)))[:16]
+        return digest(self.full.model_dump_json(exclude={"resources"}), names, list(map(file_digest, files)))[:16]
 
     def stamp(self, target: str) -> Path:
         return self.folder / ".stamps" / f"{self.fingerprint}.{target}"
 
 
-def study_of(cell: Cell) -> str:
-    return study_of(cell.parents[0]) if cell.parents else "guided" if cell.kind == "guided" else "search"
-
-
-def load_plan(params: Path, preset: str | None) -> Plan:
+def load_plan(params: Path, preset: str | None, limit: int | None = None) -> Plan:
     """Reads, and changes nothing."""
     settings = load_settings(params, preset)
     check_names(settings, params)
-    plan = Plan(params, settings, pinning.read_pins(settings.preset))
+    plan = Plan(params, settings, pinning.read_pins(settings.preset), limit)
     return plan.with_pins(pinning.on_disk(settings, plan.cells))
 
 
@@ -112,16 +115,28 @@ def _saved(plan: Plan) -> Plan:
 
 
 def plan_for_snakemake(config: dict[str, Any], read_only: bool) -> Plan:
-    for key in set(config) - {"preset", "params"}:
-        raise InputError(f"--config: unknown key {key!r}; allowed: preset, params. The rest is set in {PARAMS}")
-    plan = load_plan(Path(config.get("params", PARAMS)), config.get("preset"))
+    for key in set(config) - {"preset", "params", "limit"}:
+        raise InputError(f"--config: unknown key {key!r}; allowed: preset, params, limit. The rest is set in {PARAMS}")
+    limit = config.get("limit")
+    if "limit" in config and not (str(limit).isdecimal() and int(str(limit))):
+        raise InputError(f"--config: limit must be a number of questions, 1 or more, not {limit!r}")
+    plan = load_plan(Path(config.get("params", PARAMS)), config.get("preset"), limit and int(limit))
     if read_only:
         return plan
-    if plan.settings.pin_automatically:
-        return pin(plan)
-    if unpinned := [name for (_, name), value in pinning.entries_of(plan.missing).items() if value == UNPINNED]:
+    return pin(plan) if plan.settings.pin_automatically else _saved(plan)
+
+
+def require_pins(plan: Plan, cells: list[Cell]) -> None:
+    if unpinned := [name for (_, name), value in pinning.entries_of(cells).items() if value == UNPINNED]:
         raise InputError(f"not pinned yet: {', '.join(unpinned)}. Run `{pin_command(plan)}`")
-    return _saved(plan)
+
+
+def require_pinned_versions(plan: Plan, cells: list[Cell]) -> None:
+    if mismatches := pinning.version_mismatches(cells):
+        raise InputError(
+            f"{'; '.join(mismatches)}. Install what is pinned, or run `{pin_command(plan)}`, "
+            "which gives the cells that use it new names"
+        )
 
 
 def pin_command(plan: Plan) -> str:

@@ -10,14 +10,15 @@ from citeaudit.engines.base import Runtime
 
 
 def hardware(runtime: Runtime) -> dict[str, Any]:
-    torch = sys.modules.get("torch")
+    torch, gpus = sys.modules.get("torch"), len({number for own in runtime.gpus.values() for number in own})
     return {
         "system": f"{platform.system()} {platform.machine()}",
         "python": platform.python_version(),
         "cores": os.cpu_count(),
         "threads": runtime.threads,
         "batch": runtime.batch,
-        "device": torch.cuda.get_device_name() if torch and runtime.device == "cuda" else "cpu",
+        "device": torch.cuda.get_device_name() if gpus and torch else "cpu",
+        "gpus": gpus,
     }
 
 

@@ -7,19 +7,23 @@ from citeaudit.analysis import claims, comparisons, guided_study, search_study
 from citeaudit.analysis.files import write_exhibits, write_metrics
 from citeaudit.analysis.groups import Study, file_safe
 from citeaudit.analysis.names import ledger_paths
+from citeaudit.analysis.projection import project
+from citeaudit.analysis.reproduction import reproduction
+from citeaudit.analysis.scored import Scored
+from citeaudit.analysis.studies import Runner, analyse, runner, score_cells
+from citeaudit.audit.ledger import read_ledger
 from citeaudit.audit.run import audit
 from citeaudit.pipeline import provenance
 from citeaudit.pipeline.pins import entries_of
-from citeaudit.pipeline.plan import Plan, study_of
+from citeaudit.pipeline.plan import Plan
+from citeaudit.pipeline.tasks import gpu_count
+from citeaudit.records.cells import read_header
 from citeaudit.report.charts import Chart
 from citeaudit.report.page import Section, write_page
 from citeaudit.report.tables import Table
 from citeaudit.text import count
 
-_STUDIES = {
-    "guided": ("Guided decoding", guided_study.analyse_guided),
-    "search": ("Think&Cite", search_study.analyse_search),
-}
+_TITLES = {"guided": "Guided decoding", "search": "Think&Cite"}
 _LONG_TABLES = {
     "guided_cells": guided_study.CELL_COLUMNS,
     "search_cells": search_study.CELL_COLUMNS,
@@ -30,7 +34,7 @@ _LONG_TABLES = {
 
 def _basis(plan: Plan, studies: dict[str, Study]) -> list[str]:
     sentences = []
-    for name, (title, _) in _STUDIES.items():
+    for name, title in _TITLES.items():
         if name not in studies and plan.paths_for(name):
             sentences.append(f"{title} has not been run yet, so it is not in this report.")
         for group, _ in studies.get(name, Study()).parts:
@@ -54,29 +58,45 @@ def _basis(plan: Plan, studies: dict[str, Study]) -> list[str]:
 
 def _provenance(plan: Plan) -> Section:
     rows = [{"what": part, "name": name, "pin": pin} for (part, name), pin in sorted(entries_of(plan.cells).items())]
-    made = f"Made by `snakemake --cores all --config preset={plan.settings.preset}` with {plan.params}"
+    limit = f" limit={plan.limit}" if plan.limit else ""
+    made = f"Made by `snakemake --cores all --config preset={plan.settings.preset}{limit}` with {plan.params}"
     made += f", at commit {commit}." if (commit := provenance.commit()) else "."
     return Section(
         "Provenance", [made], [Table("pins", "The data, models and library versions behind the cells.", rows)]
     )
 
 
-def publish(plan: Plan, stamp: Path) -> None:
-    settings, folder = plan.settings, plan.folder
+def _projection(plan: Plan, scored: list[Scored], studies: dict[str, Study]) -> Section:
+    work = []
+    for task in plan.tasks:
+        gpus = gpu_count(task.cells, plan.settings)
+        for cell in task.cells:
+            if cell.study in studies and not cell.is_timed and cell.kind != "calibration":
+                seconds = read_header(cell.path).details.get("job_seconds_a_question")
+                work.append(((cell.study, cell.labels["dataset"], cell.labels["model"]), seconds, gpus))
+    return project(scored, work, [row for study in studies.values() for row in study.comparisons], plan.full)
+
+
+def publish(plan: Plan, stamp: Path, workers: int = 1) -> None:
     # First, so that outputs which are being replaced are never taken for those of earlier settings.
     for old in stamp.parent.glob("*"):
         if old.stem != stamp.stem:
             old.unlink()
-    studies = {}
-    for name, (_, analyse) in _STUDIES.items():
-        cells = [cell for cell in plan.cells if study_of(cell) == name]
-        if cells and not any(cell.is_missing for cell in cells):
-            studies[name] = analyse(cells, settings)
+    unfinished = {cell.study for cell in plan.missing}
+    with runner(workers) as run:
+        scored = score_cells([cell for cell in plan.cells if cell.study not in unfinished], plan.settings, run)
+        _write(plan, scored, run)
+    stamp.parent.mkdir(exist_ok=True)
+    stamp.touch()
+    print(f"Wrote {plan.folder / 'report.html'}")
 
+
+def _write(plan: Plan, scored: list[Scored], run: Runner) -> None:
+    settings, folder, studies = plan.settings, plan.folder, analyse(scored, plan.settings, run)
     findings, sections, runs = [], [], {}
     for name, study in studies.items():
         for group, part in study.parts:
-            title = f"{_STUDIES[name][0]}: {group.title}"
+            title = f"{_TITLES[name]}: {group.title}"
             # A figure is a file of its own, so with several runs its name says which one it shows.
             suffix = f"_{file_safe(group)}" if len(study.parts) > 1 else ""
             exhibits = [replace(e, name=e.name + suffix) if isinstance(e, Chart) else e for e in part.exhibits]
@@ -89,16 +109,14 @@ def publish(plan: Plan, stamp: Path) -> None:
         reruns = [row for study in studies.values() for row in study.reruns]
         sections.insert(0, Section("The claims", [], [claims.claims_table(published, reruns)]))
         sections.append(Section("The published numbers, corrected", [], [*published.exhibits, published.table()]))
-    closing = [section for name in ("search", "guided") for section in studies.get(name, Study()).closing]
-    sections += [_provenance(plan), *closing]
+        sections.append(reproduction(list(map(read_ledger, ledger_paths())), studies, settings))
+    announced = studies.get("guided", Study()).closing
+    announced = [_projection(plan, scored, studies), *announced] if plan.limit else announced
+    sections += [_provenance(plan), *studies.get("search", Study()).closing, *announced]
 
-    write_exhibits(
-        folder, sections, runs, [Table(name, "Not run.", [], None, columns) for name, columns in _LONG_TABLES.items()]
-    )
+    always = [Table(name, "Not run.", [], None, columns) for name, columns in _LONG_TABLES.items()]
+    write_exhibits(folder, sections, runs, always, run)
     write_metrics(folder, {name: study.estimates for name, study in studies.items()})
-    write_page(folder, f"citeaudit: {settings.preset}", _basis(plan, studies), findings, sections)
-    stamp.parent.mkdir(exist_ok=True)
-    stamp.touch()
-    for section in studies.get("guided", Study()).closing:
+    write_page(folder, f"citeaudit: {folder.name}", _basis(plan, studies), findings, sections)
+    for section in announced:
         print(*section.sentences)
-    print(f"Wrote {folder / 'report.html'}")

@@ -1,0 +1,93 @@
+"""From `--server` options to a model's settings, by asking the servers what they serve."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from citeaudit.config.base import validate
+from citeaudit.config.guided import Arm, backend_of
+from citeaudit.config.serving import Serving
+from citeaudit.constraints import BACKENDS
+from citeaudit.engines import open_engine
+from citeaudit.engines.base import Runtime
+from citeaudit.engines.canary import EngineFault, prove
+from citeaudit.engines.prompting import Prompter
+from citeaudit.engines.server import Server
+from citeaudit.engines.vllm_names import serve_command
+from citeaudit.errors import InputError
+from citeaudit.text import listed
+
+# What vLLM tries first, unless it is told otherwise.
+USUAL_BACKEND = "xgrammar"
+_FIRST_SPARE_PORT = 8001
+
+
+@dataclass(frozen=True)
+class Servers:
+    model: str
+    serving: Serving
+    notices: list[str]
+
+    def unserved(self, arms: list[Arm]) -> list[Arm]:
+        return [arm for arm in arms if not self.serving.served(backend_of(arm)).url]
+
+    def advice(self, arms: list[Arm]) -> list[str]:
+        if not (missing := self.unserved(arms)):
+            return self.notices
+        replayed = self.serving.tokenizer and "none" in arms
+        lines = [
+            f"No server runs {listed(list(missing))}"
+            + (", so the unguided replies are replayed through them here" if replayed else "")
+            + ". To run them, start these, and add the options beside them:"
+        ]
+        for port, backend in enumerate(dict.fromkeys(map(backend_of, missing)), _FIRST_SPARE_PORT):
+            command = serve_command(self.model, backend or "")
+            lines.append(f"  {command} --port {port}   # --server {backend}=http://localhost:{port}/v1")
+        return [*self.notices, *lines]
+
+
+def _addresses(options: list[str]) -> dict[str, str]:
+    urls: dict[str, str] = {}
+    for option in options:
+        named, _, rest = option.partition("=")
+        backend, url = (named.lower(), rest) if rest and "/" not in named else (USUAL_BACKEND, option)
+        if backend not in BACKENDS:
+            raise InputError(f"--server: unknown backend {named!r}; allowed: {', '.join(BACKENDS)}")
+        if backend in urls:
+            raise InputError(f"--server: two addresses for {backend}; write each as BACKEND=URL")
+        urls[backend] = url
+    return urls
+
+
+def _applies_lmfe(model: str, url: str, serving: Serving) -> bool:
+    """Our route to LMFE is chosen by the request, so a vLLM may have it beside its own backend."""
+    candidate = serving.model_copy(update={"urls": {"lmfe": url}})
+    try:
+        prove(open_engine(model, Runtime(serving={model: candidate})), "lmfe")
+    except EngineFault:
+        return False
+    return True
+
+
+def ask_servers(options: list[str], model: str | None, tokenizer: str | None) -> Servers:
+    serving = validate(Serving, {"engine": "openai", "urls": _addresses(options)}, "--server")
+    server = Server(next(iter(serving.urls.values())), serving)
+    if (model is None and len(server.models) != 1) or (model and server.models and model not in server.models):
+        raise InputError(f"--model: name one that {server.url} serves: {', '.join(server.models) or 'it lists none'}")
+    model = model or next(iter(server.models))
+    said, notices = server.models.get(model, {}), []
+    if any("=" not in option for option in options):
+        notices.append(
+            f"The server's backend cannot be seen from outside, and is taken to be {USUAL_BACKEND}. If it is "
+            "another, write --server BACKEND=URL."
+        )
+    changes: dict[str, Any] = {"context_length": said.get("max_model_len")}
+    try:
+        Prompter(name := tokenizer or said.get("root") or model, Runtime())
+        changes["tokenizer"] = name
+    except InputError:
+        if tokenizer:
+            raise
+        notices.append(f"With no tokenizer for {model}, nothing is replayed or measured for length; see --tokenizer.")
+    if "lmfe" not in serving.urls and server.is_vllm(model) and _applies_lmfe(model, server.url, serving):
+        changes["urls"] = {**serving.urls, "lmfe": server.url}
+    return Servers(model, validate(Serving, serving.model_dump() | changes, "--server"), notices)

@@ -1,0 +1,25 @@
+"""A project folder, for a citeaudit that is installed and not cloned."""
+
+from pathlib import Path
+
+from citeaudit.errors import InputError
+from citeaudit.files import BUNDLED
+from citeaudit.pipeline.plan import PARAMS
+
+_COPIED = ("pins.yaml", "workflow/profiles/slurm/config.yaml", PARAMS)
+_IGNORED = "/.snakemake/\n/data/downloads/\n/results/\n"
+
+
+def make_project(folder: Path) -> None:
+    """No file that is already there is touched."""
+    if (folder / PARAMS).exists():
+        raise InputError(f"{folder / PARAMS} is already there, and is left as it is")
+    files = {".gitignore": _IGNORED.encode()} | {name: (BUNDLED / name).read_bytes() for name in _COPIED}
+    try:
+        for name, content in files.items():
+            if not (path := folder / name).exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with path.open("xb") as stream:
+                    stream.write(content)
+    except OSError as error:
+        raise InputError(f"cannot make a project in {folder}: {error.strerror}") from error
