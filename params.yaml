@@ -259,6 +259,7 @@ presets:
       methods: [think-cite, vanilla, rerank, closed-book, copy-passage]
       sweeps: {form: []}
       shards: 1
+      rerank_samples: 3
       tree: &public-tree {iterations: 6}
       runs:
         - dataset: asqa
