@@ -255,6 +255,7 @@ presets:
         - {dataset: xquad-en, model: HuggingFaceTB/SmolLM2-360M-Instruct, questions: 100}
         - {dataset: statutes, model: *small, questions: 60}
       timing: {questions: 2, turns: [1]}
+      conversation: {passages: 2}
     search:
       methods: [think-cite, vanilla, rerank, closed-book, copy-passage]
       sweeps: {form: []}

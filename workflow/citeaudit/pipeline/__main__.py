@@ -12,6 +12,8 @@ from citeaudit.pipeline.plan import Plan, load_plan, pin
 def _run_task(plan: Plan, name: str, threads: str) -> None:
     # The preflight has fetched everything, and a compute node with no network would wait long to learn that.
     os.environ["HF_HUB_OFFLINE"] = "1"
+    # Huge pages spare torch a page fault for every 4 KB of each new tensor.
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
     from citeaudit.pipeline.gpus import claimed
     from citeaudit.pipeline.jobs import Job
     from citeaudit.pipeline.tasks import gpu_count
