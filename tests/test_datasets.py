@@ -1,4 +1,5 @@
 import hashlib
+import shutil
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -66,3 +67,17 @@ def test_the_alce_cuts_and_wice(mirror):
         items = read_alce(mirror / f"{name}_first_100_examples.json")
         assert len(items) == 100 and all(len(item.docs) == 5 and getattr(item.gold, field) for item in items)
     assert len(read_wice(mirror / "wice_claim_test.jsonl")) == 358
+
+
+def test_a_member_of_an_archive_is_pinned_by_its_first_download(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("CITEAUDIT_MIRROR", str(tmp_path))
+    name = Path("inside/asqa_eval_gtr_top100.json")
+    name.parent.mkdir()
+    name.write_text("whole")
+    shutil.make_archive("ALCE-data", "tar", base_dir="inside")
+    with pytest.raises(InputError, match="cut or changed"):
+        fetch(name.name, hashlib.sha256(b"other").hexdigest())
+    assert fetch(name.name).read_text() == "whole"
+    with pytest.raises(InputError, match="holds no eli5"):
+        fetch("eli5_eval_bm25_top100.json")

@@ -12,12 +12,11 @@ from citeaudit.config.guided import ARMS, GuidedJob
 from citeaudit.config.search import GenerationReward, Retrieval
 from citeaudit.config.settings import load_settings
 from citeaudit.datasets.collection import read_collection
-from citeaudit.engines.attention import Decoding
 from citeaudit.engines.base import Guidance, Request, Runtime
-from citeaudit.engines.network import Network
+from citeaudit.engines.network import Network, next_segment
 from citeaudit.engines.torch_engine import TorchEngine
 from citeaudit.errors import InputError
-from citeaudit.guided.experiment import Experiment
+from citeaudit.guided.experiment import Experiment, run_trials
 from citeaudit.guided.extractors import NOT_JSON, parse
 from citeaudit.records.types import Document, Step
 from citeaudit.search.problems import Problem, make_retriever
@@ -95,12 +94,10 @@ def tiny(folder, kind, **options):
 def test_other_architectures_keep_their_logits(kind, options, tmp_path):
     model, network = tiny(tmp_path, kind, **options), Network(str(tmp_path), Runtime())
     prompts = [[5, 6, 7, *range(20, 30)], [5, 6, 7, 9]]
-    pasts = [network.prefill(prompt)[1] for prompt in prompts]
-    batch = Decoding(pasts[0], shared=3, rows=2, room=12)
-    for past in pasts:
-        batch.add_row(past)
-    for prompt, logits in zip(prompts, network.step(batch, [50, 50]), strict=True):
-        assert torch.allclose(logits, model(torch.tensor([[*prompt, 50]])).logits[0, -1], atol=1e-4)
+    memories = [network.memory(4) for _ in prompts]
+    network.forward([next_segment(memory, prompt, 99) for memory, prompt in zip(memories, prompts, strict=True)])
+    for prompt, [logits] in zip(prompts, network.forward([next_segment(m, [50], 0) for m in memories]), strict=True):
+        assert torch.allclose(torch.tensor(logits), model(torch.tensor([[*prompt, 50]])).logits[0, -1], atol=1e-4)
 
 
 def test_a_model_whose_attention_we_cannot_match_is_refused(tmp_path):
@@ -109,28 +106,21 @@ def test_a_model_whose_attention_we_cannot_match_is_refused(tmp_path):
         Network(str(tmp_path), Runtime())
 
 
-@pytest.mark.parametrize("arm", ARMS)
-def test_guided_replies_validate_and_unguided_ones_do_not(arm, engine):
+def test_guided_replies_validate_and_unguided_ones_do_not(engine):
     reading, conversation = Reading(layout="squad"), load_settings(ROOT / "params.yaml").guided.conversation
-    job = GuidedJob(
-        reading=reading,
-        model=MODEL,
-        arm=arm,
-        turns=0,
-        conversation=conversation.model_copy(update={"max_tokens": 90, "passages": 2}),
-    )
-    experiment = Experiment(job, read_collection(reading, ROOT / "data/sample/guided.json"))
-    records = experiment.run(
-        engine, [question for question in experiment.trials.tests if question.id.startswith("en")][:6]
-    )
-    if arm == "none":
-        assert sum(parse(record.text) is NOT_JSON for record in records) > len(records) / 2
-        return
-    ended = [record for record in records if record.finish != "length"]
-    assert ended
-    for record in ended:
-        jsonschema.validate(reply := json.loads(record.text), experiment.schema)
-        assert arm != "grounded" or {entry[8:-9] for entry in reply["document_ids"]} <= set(record.context_ids)
+    shorter = conversation.model_copy(update={"max_tokens": 90, "passages": 2})
+    collection = read_collection(reading, ROOT / "data/sample/guided.json")
+    jobs = [GuidedJob(reading=reading, model=MODEL, arm=arm, turns=0, conversation=shorter) for arm in ARMS]
+    experiments = [Experiment(job, collection) for job in jobs]
+    questions = [question for question in experiments[0].trials.tests if question.id.startswith("en")][:6]
+    records = run_trials(engine, [(experiment, question) for question in questions for experiment in experiments])
+    assert sum(parse(record.text) is NOT_JSON for record in records[:: len(ARMS)]) > len(questions) / 2
+    for position, arm in enumerate(ARMS[1:], 1):
+        ended = [record for record in records[position :: len(ARMS)] if record.finish != "length"]
+        assert ended
+        for record in ended:
+            jsonschema.validate(reply := json.loads(record.text), experiments[0].schema)
+            assert arm != "grounded" or {entry[8:-9] for entry in reply["document_ids"]} <= set(record.context_ids)
 
 
 def test_each_form_of_the_generation_reward_matches_direct_log_probabilities(engine, plain, tokenizer):

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import openpyxl
+import pyarrow.parquet
 import pytest
 from citeaudit.config.common import Reading
 from citeaudit.datasets.collection import read_collection
@@ -208,3 +209,59 @@ def test_a_column_that_only_looks_like_ids_can_be_unmapped(cli):
 def test_a_schema_that_cannot_serve_is_refused(schema, cause, cli):
     Path("s.json").write_text(json.dumps(schema))
     assert cause in cli("check", table([HEADER, *ROWS]), "--schema", "s.json", code=2)
+
+
+def tagged(*names):
+    return [f"(doc_id){name}(/doc_id)" for name in names]
+
+
+def parquet(rows, name="q.parquet"):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), name)
+    return Path(name)
+
+
+@pytest.mark.parametrize(
+    "gold", [["a.1", "c.3"], tagged("a.1", "c.3"), "a.1, c.3", "Answer. " + " ".join(tagged("a.1", "c.3"))]
+)
+@pytest.mark.parametrize(
+    "context",
+    [
+        "{} One. {}Two,\nand more.\n{} Three.".format(*tagged("a.1", "b.2", "c.3")),
+        ["One. {}".format(*tagged("a.1")), "Two,\nand more. {} Three. {}".format(*tagged("b.2", "c.3"))],
+        "{0} One. {1} Two, {2} Three. {1} and more.".format(*tagged("a.1", "b.2", "c.3")),
+    ],
+)
+def test_parquet_with_contexts_in_one_text_and_several_gold_ids(context, gold):
+    path = parquet([{"Query": "q", "Context": context, "doc_ids": gold}])
+    [question] = read_collection(Reading(layout="own"), path).questions
+    assert [(p.id, p.text) for p in question.context] == [
+        ("a.1", "One."),
+        ("b.2", "Two,\nand more."),
+        ("c.3", "Three."),
+    ]
+    assert question.gold == question.context[::2]
+
+
+def test_a_folder_of_parquet_files_as_hugging_face_saves_them(cli):
+    for number in (1, 2):
+        passages = {"id": [f"d{number}"], "text": [f"Text {number}."]}
+        parquet([with_passages(number, passages=passages)], f"set/data/part-{number}.parquet")
+    Path("set/dataset_info.json").write_text("{}")
+    assert understood(Path("set")) == [(f"Question {n}?", f"d{n}", f"Text {n}.", None) for n in (1, 2)]
+    Path("set/data/part-2.parquet").write_text("cut")
+    assert "not a readable Parquet" in cli("check", "set", code=2)
+
+
+def test_check_shows_the_papers_data_set_so_that_its_columns_can_be_mapped(cli, monkeypatch):
+    monkeypatch.setenv("CITEAUDIT_MIRROR", "mirror")
+    # The first page has another chunk in each row, and the gold page "gone" is in no context.
+    contexts = ["{} Chunk {n}. {} Page {n}.".format(*tagged("p0", f"p{n}"), n=n) for n in range(1, 7)]
+    rows = [{"sual": f"Soru {n}?", "rag": text, "refs": [f"p{n}", f"gone{n}"]} for n, text in enumerate(contexts, 1)]
+    parquet(rows, "mirror/siu-rag-data/train.parquet")
+    message = cli("check", "siu-rag-data", code=2)
+    assert all(part in message for part in ("files: train.parquet", "checksum: ", "columns: sual, rag, refs"))
+    mapping = [part for pair in ("question=sual", "passages=rag", "gold_ids=refs") for part in ("--column", pair)]
+    monkeypatch.setattr("citeaudit.cli.own_data.OwnData.too_long", lambda self: {})
+    found = cli("check", "siu-rag-data", *mapping, "--json")
+    assert found["asked"] == 4 and found["read"]["gold IDs that are not among the passages"] == "6, which are kept"

@@ -1,7 +1,9 @@
 import pytest
 from citeaudit.analysis import reward_progress
 from citeaudit.analysis.groups import Group
-from citeaudit.analysis.search_runs import Answers, SearchRuns
+from citeaudit.analysis.scored import Scored
+from citeaudit.analysis.search_runs import SearchRuns
+from citeaudit.analysis.search_scoring import FINAL, REWARDS, prefix_rewards
 from citeaudit.attribution.judges import overlap
 from citeaudit.config.search import Retrieval, SearchJob, Sweeps
 from citeaudit.config.settings import load_settings
@@ -12,7 +14,8 @@ from citeaudit.records.types import Document, Gold
 from citeaudit.search.answering import Answerer
 from citeaudit.search.methods import procedure_for, swept
 from citeaudit.search.problems import Problem, make_retriever, problems_for
-from citeaudit.search.verdicts import judge_record, stored_scores
+from citeaudit.search.verdicts import judge_records, stored_scores
+from citeaudit.stats.samples import RATE, collect
 from conftest import ROOT
 
 SEARCH = load_settings(ROOT / "params.yaml").search
@@ -78,7 +81,10 @@ def test_reflection_rewrites_the_query_until_the_passages_serve():
         (2, 1),
         (2, 1),
     ]
-    assert (record.answers[-1].output, record.answers[-1].docs) == ("Edda Voss raised granite walls [1].", DOCS[1:])
+    assert (record.answers[-1].output, record.docs_of(record.answers[-1])) == (
+        "Edda Voss raised granite walls [1].",
+        DOCS[1:],
+    )
     # Seven calls for each of two sentences, then one for each end.
     assert [one.costs["policy"].calls for one in record.answers] == [14, 16, 18]
 
@@ -125,7 +131,7 @@ def test_an_ablation_pays_nothing_for_shared_nodes_but_is_charged_for_them(tmp_p
 @pytest.mark.parametrize("method", ["think-cite", "vanilla"])
 def test_a_failed_question_scores_zero_on_everything(method, task):
     record = answer(method, Scripted(fail=True), task)
-    scores = stored_scores(record, record.answers[-1], judge_record(record, task, overlap), task, "alce")
+    scores = stored_scores(record, record.answers[-1], judge_records([record], task, overlap)[0], task, "alce")
     assert record.error == "too long" and len(scores) == 4 and set(scores.values()) == {0}
 
 
@@ -136,11 +142,14 @@ def test_a_reward_that_tracks_quality_is_seen_to():
             record = answer("think-cite" if number % 2 else "no-reflection")
             record.id, record.tree[1].step.generation_reward = str(number), sign * (number % 2 + number / 100)
             records.append(record)
-        job = SearchJob(reading={"layout": "asqa"}, development=0, procedure=procedure("think-cite"))
-        verdicts = {"": {record.id: judge_record(record, "asqa", overlap) for record in records}}
-        return SearchRuns(
-            Group("search", "d", "m", {}), "asqa", {"think-cite": Answers(job, records, "alce", verdicts)}
-        )
+        stored = zip(records, judge_records(records, "asqa", overlap), strict=True)
+        final = {r.id: stored_scores(r, r.answers[-1], verdicts, "asqa", "alce") for r, verdicts in stored}
+        views = {
+            FINAL: collect([final], dict.fromkeys(final["0"], RATE)),
+            REWARDS: collect([{r.id: {"1": prefix_rewards(r)[0]} for r in records}], {"1": RATE}),
+        }
+        scored = Scored("search", {}, views, {"form": "shifted"})
+        return SearchRuns(Group("search", "d", "m", {}), "asqa", {"think-cite": scored})
 
     found = [reward_progress.describe(run, run.group())[1][0]["verdict"] for run in map(run_of, (1, -1))]
     assert found == ["supported", "contradicted"]

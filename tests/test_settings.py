@@ -4,12 +4,10 @@ from pathlib import Path
 import pytest
 from citeaudit.errors import InputError
 from citeaudit.pipeline.jobs import Job
-from citeaudit.pipeline.plan import load_plan, plan_for_snakemake
+from citeaudit.pipeline.plan import plan_for_snakemake
+from citeaudit.pipeline.preflight import preflight
 from conftest import MODEL, ROOT, edit
-
-
-def plan():
-    return load_plan(Path("params.yaml"), None)
+from projects import plan
 
 
 @pytest.mark.parametrize(
@@ -17,7 +15,7 @@ def plan():
     [
         ("arms: [none, outlines", "arms: [none, outlnes", ["guided.arms.1", "'outlnes'", "'xgrammar'"]),
         ("    max_tokens: 224", "    max_tokns: 224", ["guided.conversation", "'max_tokns'", "max_tokens"]),
-        ("{passages: 2,", "{pasages: 2,", ["presets.real", "'pasages'"]),
+        ("{passages: 2, max", "{pasages: 2, max", ["presets.real", "'pasages'"]),
         ("preset: quick", "preset: quik", ["'quik'", "quick"]),
         ("dataset: sample,", "dataset: sampel,", ["guided.runs", "'sampel'", "statutes"]),
         ("form: shifted", "form: printed", ["generation_reward.form", "zero", "telescoping"]),
@@ -61,11 +59,11 @@ def test_a_change_renames_exactly_the_cells_that_it_decides(file, old, new, miss
 def test_a_job_under_other_versions_stops_and_only_a_dry_run_takes_no_pins(stored):
     edit("pins.yaml", "bm25s: ", "bm25s: 0.0.0-")
     with pytest.raises(InputError, match=r"bm25s is .* but pinned at 0\.0\.0.*citeaudit pin"):
-        Job(plan(), plan().missing[0], 1).run()
+        Job(plan(), plan().tasks[0], 1).run()
     Path("pins.yaml").unlink()
     assert plan_for_snakemake({}, read_only=True).cells[0].pins["models"] == {MODEL: "unpinned"}
     with pytest.raises(InputError, match="citeaudit pin"):
-        plan_for_snakemake({}, read_only=False)
+        preflight(plan(), ["guided"], local=True)
     assert not Path("pins.yaml").exists()
 
 

@@ -145,3 +145,23 @@ def test_one_event_gives_no_narrower_interval_and_no_smaller_need_than_none():
 def test_no_direction_is_claimed_while_the_interval_holds_zero():
     [found] = decide_family([paired_difference(sample([0] * 8), sample([0.5] * 8))], MARGIN)
     assert found.p_holm < 0.05 and found.low < 0 and found.verdict == "inconclusive"
+
+
+def test_shared_resamples_give_scipys_own_interval_and_p():
+    random = np.random.default_rng(3)
+    ids, ones = tuple(map(str, range(40))), np.ones(40)
+    first, second = (Sample(ids, random.binomial(3, rate, 40) / 3, ones, RATE) for rate in (0.4, 0.5))
+    found, gaps = paired_difference(first, second), second.numerators - first.numerators
+    options = {"n_resamples": 10_000, "rng": np.random.default_rng(0)}
+    interval = stats.bootstrap((gaps,), np.mean, method="percentile", **options).confidence_interval
+    assert (found.low, found.high) == pytest.approx(interval)
+    assert found.p == pytest.approx(
+        stats.permutation_test((gaps,), np.mean, permutation_type="samples", **options).pvalue, abs=0.02
+    )
+
+    def correlation(x, y, axis):
+        return stats.pearsonr(stats.rankdata(x, axis=axis), stats.rankdata(y, axis=axis), axis=axis).statistic
+
+    pair, options["rng"] = (first.numerators, gaps), np.random.default_rng(0)
+    interval = stats.bootstrap(pair, correlation, paired=True, method="percentile", **options).confidence_interval
+    assert (agreement(spearman, *pair).low, agreement(spearman, *pair).high) == pytest.approx(interval)

@@ -9,26 +9,14 @@ import pytest
 from citeaudit.analysis.comparisons import claim_verdict
 from citeaudit.config.settings import Family
 from citeaudit.errors import InputError
-from citeaudit.pipeline.jobs import Job
 from citeaudit.pipeline.pins import GENERATION
-from citeaudit.pipeline.plan import load_plan
 from citeaudit.pipeline.publish import publish
-from citeaudit.records.cells import CellWriter, read_cell
+from citeaudit.records.cells import read_cell
 from citeaudit.records.types import CausesRecord, GuidedRecord, SearchRecord, VerdictsRecord
-from conftest import STORED, edit, shell
+from conftest import STORED, shell
+from projects import change, content, flat, make_missing, plan
 
 KINDS = {"guided": GuidedRecord, "causes": CausesRecord, "search": SearchRecord, "verdicts": VerdictsRecord}
-
-
-def plan():
-    return load_plan(Path("params.yaml"), None)
-
-
-def flat(value, key=""):
-    if isinstance(value, dict | list):
-        items = value.items() if isinstance(value, dict) else enumerate(value)
-        return {path: leaf for name, item in items for path, leaf in flat(item, f"{key}/{name}").items()}
-    return {key: value}
 
 
 def rows_of(name):
@@ -38,7 +26,7 @@ def rows_of(name):
 def test_stored_cells_are_analysed_with_no_data_no_model_and_no_network(stored):
     shutil.rmtree("data")
     output = shell("citeaudit", "run", HF_HUB_OFFLINE="1", HF_HOME=str(stored / "no models"))
-    assert "_cell:" not in output
+    assert "_job:" not in output
     then, now = (
         flat(json.loads(path.read_text())) for path in (STORED / "metrics.json", Path("results/stored/metrics.json"))
     )
@@ -103,35 +91,16 @@ def test_no_default_has_moved_under_a_stored_name(stored):
 
 
 @pytest.mark.model
-@pytest.mark.parametrize("name", ["grounded_turns1", "Instruct_turns1", "think-cite", "vanilla", "think-cite_DeBERTa"])
-def test_the_code_still_makes_what_its_generation_version_stands_for(name, stored, monkeypatch):
+def test_the_code_still_makes_what_its_generation_version_stands_for(stored, monkeypatch):
     """When this fails on purpose, raise GENERATION and add a new fixture; leave this one as it is."""
-    monkeypatch.setattr("citeaudit.pipeline.jobs.version_mismatches", lambda cell: [])
-    cell = next(cell for cell in plan().cells if name in cell.name)
-    assert cell.pins["generation"] == {cell.kind: GENERATION[cell.kind]}
-
-    def content():
-        records = [record.model_dump() for record in read_cell(cell.path, KINDS[cell.kind])[1]]
-        return {key: value for key, value in flat(records).items() if "seconds" not in key}
-
-    then = content()
-    cell.path.unlink()
-    Job(plan(), cell, 1).run()
-    assert content() == pytest.approx(then, abs=2e-3)
-
-
-@pytest.mark.model
-def test_a_stopped_job_goes_on_from_its_finished_batches(stored, monkeypatch):
-    monkeypatch.setattr("citeaudit.pipeline.jobs.version_mismatches", lambda cell: [])
-    cell = next(cell for cell in plan().cells if "xgrammar_turns1" in cell.name)
-    records = read_cell(cell.path, GuidedRecord)[1]
-    cell.path.unlink()
-    CellWriter(cell.path, GuidedRecord).add(records[1:])
-    assert cell.is_missing
-    Job(plan(), cell, 1).run()
-    resumed = read_cell(cell.path, GuidedRecord)[1]
-    assert resumed[1:] == records[1:] and resumed[0].text == records[0].text
-    assert not list(cell.path.parent.glob("*.partial"))
+    monkeypatch.setattr("citeaudit.pipeline.pins.version", lambda name: plan().pins["libraries"][name])
+    change(guided={"turns": [1]})
+    cells = plan().cells
+    assert all(cell.pins["generation"] == {cell.kind: GENERATION[cell.kind]} for cell in cells)
+    then = content(cells)
+    shutil.rmtree("results")
+    make_missing()
+    assert content(cells) == pytest.approx(then, abs=2e-3)
 
 
 def test_a_cut_or_newer_cell_is_refused(stored):
@@ -140,7 +109,7 @@ def test_a_cut_or_newer_cell_is_refused(stored):
     for text, cause in (
         (whole[:-20], "damaged"),
         (whole[: whole.rindex("\n{") + 1], "damaged"),
-        (whole.replace('"format": 1', '"format": 9'), "newer"),
+        (whole.replace('"format": 1', '"format": 9', 1), "newer"),
     ):
         path.write_text(text)
         with pytest.raises(InputError, match=cause):
@@ -148,14 +117,9 @@ def test_a_cut_or_newer_cell_is_refused(stored):
 
 
 @pytest.mark.model
-def test_seeds_and_a_judge_of_answers(stored, monkeypatch):
-    monkeypatch.setattr("citeaudit.pipeline.jobs.version_mismatches", lambda cell: [])
-    edit("params.yaml", "seeds: []", "seeds: [1, 2]\n  judge: overlap")
-    edit("params.yaml", "  - none\n  - xgrammar\n  - lmfe\n  - grounded\n", "  - xgrammar\n  - lmfe\n")
-    edit("params.yaml", "  turns:\n  - 0\n", "  turns:\n")
-    planned = plan()
-    for cell in planned.missing:
-        Job(planned, cell, 1).run()
+def test_seeds_and_a_judge_of_answers(stored):
+    change(guided={"seeds": [1, 2], "judge": "overlap", "arms": ["xgrammar", "lmfe"], "turns": [1]})
+    planned = make_missing()
     publish(planned, planned.stamp("all"))
     texts = [
         [r.text for r in read_cell(c.path, GuidedRecord)[1]]

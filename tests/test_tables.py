@@ -5,7 +5,7 @@ import shutil
 import pytest
 from citeaudit.analysis.names import ledger_paths
 from citeaudit.audit.run import audit
-from citeaudit.report.page import Section, write_page
+from citeaudit.report.page import Card, Page, Ruling, Section, write_page
 from citeaudit.report.tables import Table, as_csv, as_latex, as_markdown
 from conftest import shell
 from hypothesis import given
@@ -32,7 +32,9 @@ def test_a_csv_cell_never_starts_a_formula_and_keeps_its_text(text):
 def test_text_stays_text_in_markdown_and_html(tmp_path):
     lines = as_markdown(TABLE).splitlines()
     assert len(lines) == len(AWKWARD) + 4 and r"\</script\>\<b\>" in lines[3] and r"a\|b" in lines[5]
-    write_page(tmp_path, AWKWARD[1], AWKWARD, [Section(AWKWARD[1], AWKWARD)], [Section("tables", [], [TABLE])])
+    cards = {AWKWARD[1]: [Card(text, text, Ruling(text, text, text, text), []) for text in AWKWARD]}
+    sections = [Section(AWKWARD[1], AWKWARD, [TABLE])]
+    write_page(tmp_path, Page(AWKWARD[1], AWKWARD[1], AWKWARD, cards, sections, sections))
     page = (tmp_path / "report.html").read_text()
     assert "</script>" not in page and "&lt;/script&gt;&lt;b&gt;" in page
 

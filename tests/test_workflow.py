@@ -5,46 +5,15 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, STORED, edit, shell
+from conftest import ROOT, edit, shell
+from projects import GIT, change, repository, run
 
 pytestmark = pytest.mark.model
-GIT = ("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid")
 
 
 @pytest.fixture
 def project(tmp_path):
-    folder = tmp_path / "a project"
-    for name in ("workflow", "data/papers"):
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copytree(STORED, folder, dirs_exist_ok=True)
-    for name in (
-        "Snakefile",
-        "dvc.yaml",
-        ".gitignore",
-        ".dvcignore",
-        ".dvc/config",
-        ".dvc/.gitignore",
-        "results/.gitignore",
-        "data/judges.csv",
-    ):
-        (folder / name).parent.mkdir(exist_ok=True)
-        shutil.copy(ROOT / name, folder / name)
-    # Small and quick: one turn count, two arms, and no audit to draw.
-    edit(folder / "params.yaml", "seed: 0", "seed: 0\npin_automatically: true\naudit_papers: false")
-    edit(folder / "params.yaml", "  turns:\n  - 0\n", "  turns:\n")
-    edit(folder / "params.yaml", "  - xgrammar\n  - lmfe\n  - grounded\n", "")
-    shell(*GIT, "init", cwd=folder)
-    return folder
-
-
-def run(folder, *command, code=0):
-    return shell(
-        *command,
-        cwd=folder,
-        code=code,
-        PYTHONPATH=str(folder / "workflow"),
-        DVC_SITE_CACHE_DIR=str(folder.parent / "dvc"),
-    )
+    return repository(tmp_path / "a project")
 
 
 def made(output):
@@ -57,18 +26,18 @@ def snakemake(folder, *arguments):
 
 def test_snakemake_and_dvc_share_one_dag(project):
     report = project / "results/stored/report.html"
-    edit(project / "params.yaml", "  - none\n", "  - none\n  - llguidance\n")
+    change(project, guided={"arms": ["none", "llguidance"]})
     assert made(snakemake(project)) == [("causes", "turns1"), ("guided", "llguidance_turns1")]
     assert made(run(project, "dvc", "repro")) == []
 
-    edit(project / "params.yaml", "  - vanilla\n", "  - vanilla\n  - copy-passage\n")
+    change(project, search={"methods": ["think-cite", "vanilla", "copy-passage"]})
     assert [kind for kind, _ in made(run(project, "dvc", "repro"))] == ["search", "verdicts", "verdicts"]
     assert "copy-passage" in report.read_text()
     assert "Nothing to be done" in snakemake(project)
     assert "copy-passage.citation_recall" in run(project, "dvc", "metrics", "show")
 
     # Going back finds the old cells, and must not keep the newer report.
-    edit(project / "params.yaml", "  - copy-passage\n", "")
+    change(project, search={"methods": ["think-cite", "vanilla"]})
     assert made(snakemake(project)) == [] and "copy-passage" not in report.read_text()
 
 
@@ -85,7 +54,7 @@ def test_a_changed_prompt_leaves_no_old_result_in_a_fresh_clone(project):
 
 def test_a_changed_metric_figure_rule_or_timestamp_generates_nothing(project):
     snakemake(project)
-    edit(project / "workflow/citeaudit/guided/scores.py", '"tokens": len(record.token_ids)', '"tokens": 12345')
+    edit(project / "workflow/citeaudit/guided/scores.py", '"tokens": record.tokens', '"tokens": 12345')
     edit(project / "workflow/citeaudit/report/figures.py", "#0072B2", "#123456")
     edit(project / "workflow/rules/cells.smk", '"{JOB} ', '"true; {JOB} ')
     (project / "data/guided.json").touch()
@@ -96,7 +65,7 @@ def test_a_changed_metric_figure_rule_or_timestamp_generates_nothing(project):
 
 def test_the_audit_target_needs_no_cell(project):
     shutil.rmtree(project / "results/cells")
-    edit(project / "params.yaml", "audit_papers: false", "")
+    change(project, audit_papers=True)
     assert made(snakemake(project, "audit")) == []
     assert (project / "results/stored/tables/claims.csv").read_text().count(",published,") == 17
     figures = {path.stem for path in (project / "results/stored/figures").glob("*.pdf")}
@@ -105,14 +74,53 @@ def test_the_audit_target_needs_no_cell(project):
 
 
 def test_a_slip_stops_snakemake_before_any_job(project):
-    edit(project / "params.yaml", "  - none\n", "  - xgramar\n")
+    change(project, guided={"arms": ["xgramar"]})
     output = run(project, "snakemake", "--cores", "all", code=2)
     assert "guided.arms.0" in output and "'xgrammar'" in output and "Traceback" not in output
     assert not Path(project, "results/logs").exists()
 
 
-def test_the_quick_preset_plans_a_job_a_cell_with_its_resources(tmp_path):
+def test_the_quick_preset_plans_its_jobs_with_its_resources(tmp_path):
     shutil.copy(ROOT / "params.yaml", tmp_path)
     output = shell("citeaudit", "run", "--dry-run", cwd=tmp_path, HF_HUB_OFFLINE="1")
-    assert re.search(r"guided_cell +18\n", output) and re.search(r"search_cell +11\n", output)
-    assert "gpu=0, mem_mb=" in output and not (tmp_path / "pins.yaml").exists()
+    assert re.search(r"guided_job +4\n", output) and re.search(r"gather +63\n", output)
+    assert "gpu=0" in output and "mem_mb=3500" in output and not (tmp_path / "pins.yaml").exists()
+
+
+def test_a_laptop_rebuilds_the_report_from_a_remote_without_a_model(project):
+    run(project, "dvc", "remote", "add", "--default", "store", project.parent / "remote")
+    run(project, "dvc", "repro")
+    run(project, "dvc", "push")
+    shell(*GIT, "add", ".", cwd=project)
+    shell(*GIT, "commit", "-m", "A run", cwd=project)
+    shell(*GIT, "clone", project, laptop := project.parent / "laptop")
+    assert not (laptop / "results/cells").exists()
+    run(laptop, "dvc", "pull")
+    shutil.rmtree(laptop / "results/stored")
+    for library in ("torch", "transformers"):
+        (laptop / f"workflow/{library}.py").write_text("raise SystemExit('a model was about to be loaded')")
+    output = run(laptop, "dvc", "repro", "--force", HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(laptop / "no models"))
+    assert made(output) == [] and "Wrote results/stored/report.html" in output
+    assert len({(folder / "results/stored/metrics.json").read_text() for folder in (project, laptop)}) == 1
+
+
+def test_both_studies_run_offline_after_fetch(project):
+    mirror = shutil.move(project / "data", project.parent / "mirror")
+    shutil.rmtree(project / "results/cells")
+    (project / "data").mkdir()
+    (project / "data/sources.yaml").write_text("guided.json: {hub: made/up}\nasqa.json: {hub: made/up}\n")
+    change(
+        project,
+        datasets={
+            name: {"path": None, "source": file}
+            for name, file in (("sample", "guided.json"), ("sample-asqa", "asqa.json"))
+        },
+        guided={"conversation": {"max_tokens": 8}},
+        search={"methods": ["vanilla"], "judge": "overlap", "independent_judge": None},
+        pin_automatically=False,
+    )
+    hub = {"HF_HUB_CACHE": str(project.parent / "models")}
+    run(project, "snakemake", "--cores", "1", "fetch", CITEAUDIT_MIRROR=str(mirror), **hub)
+    shutil.rmtree(mirror)
+    output = run(project, "snakemake", "--cores", "all", HF_HUB_OFFLINE="1", **hub)
+    assert [kind for kind, _ in made(output)] == ["guided", "search", "verdicts"]

@@ -16,6 +16,7 @@ for kind in ("guided", "causes", "replay", "search", "verdicts", "calibration"):
         resources:
             mem_mb=RESOURCES.mem_mb,
             gpu=SCHEDULE.gpus_of,
+            gpu_model=SCHEDULE.gpu_type_of,
         shell:
             "{JOB} task {wildcards.task:q} {threads} 2>&1 | tee -a {log:q}"
 

@@ -11,6 +11,7 @@ rule preflight:
         touch(f"{RECEIPTS}/{{run}}/preflight"),
     log:
         "results/logs/preflight/{run}.log",
+    retries: 0
     localrule: True
     params:
         where=lambda _: "local" if workflow.local_exec else "cluster",

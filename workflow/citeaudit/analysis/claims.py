@@ -1,80 +1,59 @@
 """Each claim's published verdict, and beside it each re-run's."""
 
-from citeaudit.audit.run import Audit
-from citeaudit.report.page import Section
+from citeaudit.analysis.groups import file_safe
+from citeaudit.audit.run import Audit, Audited
+from citeaudit.report.page import Card, Ruling
 from citeaudit.report.tables import Marked, Row, Table
 
 COLUMNS = ["paper", "claim", "evidence", "verdict", "reason"]
-_APART = (
+PUBLISHED, COSTS = "published", "costs"
+APART = (
     "A re-run on other models or data never confirms or refutes a paper's numbers. Its verdict says only whether "
     "the claim holds for what was run."
 )
 
 
-def published_findings(audit: Audit) -> list[Section]:
-    leads = {
-        "supported": "Borne out",
-        "contradicted": "Contradicted",
-        "inconclusive": "Not settled either way",
-        "untestable": "Not derivable from the tables",
-    }
-    sections = []
-    for paper, title in audit.titles.items():
-        own = [claim for claim in audit.claims if claim.paper == paper]
-        found = {
-            lead: [
-                claim.says + (f" ({claim.caveat})" if claim.caveat else "") for claim in own if claim.verdict == verdict
-            ]
-            for verdict, lead in leads.items()
-        }
-        sentences = [f"{lead}: {' '.join(says)}" for lead, says in found.items() if says]
-        sentences.append("The claims are in our words.")
-        if any(claim.seen != "first-hand" for claim in own):
-            sentences[-1] += " We know this paper only from second-hand sources, not from its text."
-        sections.append(Section(f"By its own published numbers: {title}", sentences))
-    return sections
+def _reruns_of(claim: Audited, reruns: list[Row]) -> list[Row]:
+    untested = {"evidence": "rerun", "verdict": "untestable", "reason": "No comparison of this run bears on it."}
+    own = [row for row in reruns if row["claim"] == claim.claim]
+    return own or ([{"claim": claim.claim} | untested] if reruns else [])
+
+
+def _evidence(row: Row) -> str | None:
+    if "table" not in row:
+        return None
+    return COSTS if row["table"] == "guided_costs" else f"{file_safe(row)}-{row['table']}"
+
+
+def cards(audit: Audit, reruns: list[Row]) -> dict[str, list[Card]]:
+    by_paper: dict[str, list[Card]] = {}
+    for claim in audit.claims:
+        reason = " ".join([claim.reason, *claim.notes, *([f"Assumed: {claim.assumed}"] if claim.assumed else [])])
+        evidence = f"{PUBLISHED}-{claim.exhibit}" if claim.exhibit else f"{PUBLISHED}-verdicts"
+        by_paper.setdefault(audit.titles[claim.paper], []).append(
+            Card(
+                claim.claim,
+                claim.says,
+                Ruling("Published numbers", claim.verdict, reason, evidence),
+                [
+                    Ruling(row.get("run", "Re-run"), row["verdict"], row["reason"], _evidence(row))
+                    for row in _reruns_of(claim, reruns)
+                ],
+            )
+        )
+    return by_paper
 
 
 def claims_table(audit: Audit, reruns: list[Row]) -> Table:
-    rows, shown = [], []
-    runs = list(dict.fromkeys(row["run"] for row in reruns))
+    rows: list[Row] = []
+    shown: list[dict[str, str]] = []
     for claim in audit.claims:
-        rows.append(
-            {
-                "paper": claim.paper,
-                "claim": claim.claim,
-                "evidence": "published",
-                "verdict": claim.verdict,
-                "reason": claim.reason,
-                "assumed": claim.assumed,
-            }
-        )
-        own = [row for row in reruns if row["claim"] == claim.claim]
-        if runs and not own:
-            own = [
-                {
-                    "claim": claim.claim,
-                    "evidence": "rerun",
-                    "verdict": "untestable",
-                    "reason": "No comparison of this run bears on it.",
-                }
-            ]
+        published = {"evidence": "published", "verdict": claim.verdict, "reason": claim.reason}
+        own = _reruns_of(claim, reruns)
+        rows.append({"paper": claim.paper, "claim": claim.claim} | published | {"assumed": claim.assumed})
         rows += [{"paper": claim.paper} | row for row in own]
-        shown.append(
-            {"claim": f"{claim.claim}: {claim.says}", "published": Marked(claim.verdict), "why": claim.reason}
-            | {"re-run": Marked(" / ".join(row["verdict"] for row in own))}
-            | {
-                "on what, and why": " ".join(
-                    f"{row['run']}: {row['reason']}" if "run" in row else row["reason"] for row in own
-                )
-            }
-        )
-    if not runs:
-        shown = [{key: row[key] for key in ("claim", "published", "why")} for row in shown]
-    return Table(
-        "claims",
-        f"Each claim's verdict from its paper's published numbers, beside the re-run's. {_APART}",
-        rows,
-        shown,
-        COLUMNS,
-    )
+        shown.append({"claim": claim.claim, "published": Marked(claim.verdict)})
+        if own:
+            shown[-1]["re-run"] = "; ".join(": ".join(filter(None, [row.get("run"), row["verdict"]])) for row in own)
+    caption = f"Each claim's verdict from its paper's published numbers, beside the re-run's. {APART}"
+    return Table("claims", caption, rows, shown, COLUMNS)

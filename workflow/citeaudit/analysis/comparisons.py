@@ -98,8 +98,9 @@ def claim_verdict(family: Family, verdicts: list[str]) -> str:
     return "supported" if any(agree) and not reversed_somewhere else "contradicted" if all(against) else "inconclusive"
 
 
-def rerun_row(group: Group, claim: str, verdict: str, reason: str) -> Row:
-    return {"claim": claim, "evidence": "rerun", "verdict": verdict, "reason": reason, **group.key, "run": group.title}
+def rerun_row(group: Group, claim: str, verdict: str, reason: str, table: str = "comparisons") -> Row:
+    found = {"claim": claim, "evidence": "rerun", "verdict": verdict, "reason": reason}
+    return found | group.key | {"run": group.title, "table": table}
 
 
 def rerun_claims(group: Group, rows: list[Row], statistics: Statistics) -> list[Row]:

@@ -13,33 +13,32 @@ from citeaudit.analysis.studies import Runner
 from citeaudit.files import write_whole
 from citeaudit.report.charts import Chart
 from citeaudit.report.figures import write_chart
-from citeaudit.report.page import Section
 from citeaudit.report.tables import Row, Table, write_table
 
 
-def _joined(tables: list[tuple[str, Table]]) -> Table:
+def _joined(tables: list[Table]) -> Table:
     """Tables of one name, from several runs, share a file."""
     if len(tables) == 1:
-        return replace(tables[0][1], caption=f"{tables[0][0]}. {tables[0][1].caption}".removeprefix(". "))
-    shown = [{"run": run} | row for run, table in tables for row in table.shown or []]
-    return replace(tables[0][1], rows=[row for _, table in tables for row in table.rows], shown=shown)
+        return replace(tables[0], caption=tables[0].full_caption)
+    shown = [{"run": table.run} | row for table in tables for row in table.shown or []]
+    # A caption may hold a run's own counts.
+    captions = {table.caption for table in tables}
+    caption = tables[0].caption if len(captions) == 1 else " ".join(table.full_caption for table in tables)
+    return replace(tables[0], caption=caption, rows=[row for table in tables for row in table.rows], shown=shown)
 
 
-def write_exhibits(
-    folder: Path, sections: list[Section], runs: dict[str, str], always: list[Table], run: Runner
-) -> None:
-    """`runs` names the run that a section is about. The tables of `always` are written even with no row."""
+def write_exhibits(folder: Path, exhibits: list[Table | Chart], always: list[Table], run: Runner) -> None:
+    """The tables of `always` are written even with no row."""
     for name in ("tables", "figures"):
         shutil.rmtree(folder / name, ignore_errors=True)
         (folder / name).mkdir(parents=True)
-    tables: dict[str, list[tuple[str, Table]]] = {}
+    tables: dict[str, list[Table]] = {}
     calls: list[Callable[[], None]] = []
-    for section in sections:
-        for exhibit in section.exhibits:
-            if isinstance(exhibit, Chart):
-                calls.append(partial(write_chart, exhibit, folder / "figures"))
-            else:
-                tables.setdefault(exhibit.name, []).append((runs.get(section.title, ""), exhibit))
+    for exhibit in exhibits:
+        if isinstance(exhibit, Chart):
+            calls.append(partial(write_chart, exhibit, folder / "figures"))
+        else:
+            tables.setdefault(exhibit.name, []).append(exhibit)
     for table in [*(table for table in always if table.name not in tables), *map(_joined, tables.values())]:
         calls.insert(0, partial(write_table, table, folder / "tables"))
     run(calls)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from citeaudit.files import digest
+from citeaudit.records.plan import readable
 from citeaudit.report.charts import Chart
 from citeaudit.report.numbers import interval, number
 from citeaudit.report.page import Section
@@ -100,5 +101,7 @@ def amount(value: Any, scale: Scale) -> str:
     return f"{number(value, 1, 100)} points" if scale.is_rate else number(value, 2)
 
 
-def file_safe(group: Group) -> str:
-    return f"{group.dataset}_{digest(group.key)[:6]}"
+def file_safe(key: Row) -> str:
+    """A run's name in files and anchors, from its data set, model and decoding."""
+    names = [key[part] for part in ("dataset", "model", "decoding")]
+    return f"{readable(names[:2], 40)}_{digest(names)[:6]}"

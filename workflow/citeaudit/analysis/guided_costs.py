@@ -53,4 +53,4 @@ def rerun_claims(run: GuidedRuns, group: Group) -> list[Row]:
         return []
     times = listed([f"{number(run.seconds(arm), 2)} ({arm})" for arm in arms])
     reason = f"Seconds a sample are {times}. Each cell was timed once, so the noise between runs is not known."
-    return [rerun_row(group, "times-comparable", "inconclusive", reason)]
+    return [rerun_row(group, "times-comparable", "inconclusive", reason, "guided_costs")]

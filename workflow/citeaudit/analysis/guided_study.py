@@ -4,6 +4,7 @@ from itertools import combinations
 
 from citeaudit.analysis import comparisons, divergences, guided_costs, guided_questions, interventions
 from citeaudit.analysis.groups import ESTIMATE_COLUMNS, INTERVAL_NOTE, Estimates, Group, Part, Study
+from citeaudit.analysis.guided_cases import OUTCOMES
 from citeaudit.analysis.guided_runs import GuidedRuns
 from citeaudit.analysis.recommendation import recommend
 from citeaudit.analysis.scored import Scored
@@ -11,7 +12,7 @@ from citeaudit.config.guided import Extractor
 from citeaudit.config.settings import Settings
 from citeaudit.report.charts import Chart, Panel, Point
 from citeaudit.report.numbers import interval
-from citeaudit.report.tables import Row, Table
+from citeaudit.report.tables import Linked, Row, Table
 from citeaudit.stats.paired import paired_difference
 from citeaudit.text import count, listed
 
@@ -29,10 +30,15 @@ _OVERVIEW = [
 ]
 
 
+def _linked(estimates: Estimates, arm: str, turns: int, metric: str) -> Linked:
+    outcome = {"false_positives_per_reference": "hallucination"}.get(metric, metric if metric in OUTCOMES else "any")
+    return Linked(estimates.shown(f"{arm}@{turns}", metric)).to(turns=turns, arm=arm, outcome=outcome)
+
+
 def _overview(run: GuidedRuns, group: Group, estimates: Estimates, rows: list[Row]) -> Part:
     metrics = [metric for metric in _OVERVIEW if metric in next(iter(group.systems.values()))]
     shown = [
-        {"turns": str(turns), "arm": arm} | {metric: estimates.shown(f"{arm}@{turns}", metric) for metric in metrics}
+        {"turns": str(turns), "arm": arm} | {metric: _linked(estimates, arm, turns, metric) for metric in metrics}
         for turns in run.turns
         for arm in run.arms
     ]
@@ -102,7 +108,7 @@ def _mishaps(run: GuidedRuns, extractor: Extractor) -> Part:
 
 def _papers_exhibits(run: GuidedRuns, group: Group, estimates: Estimates, rows: list[Row]) -> Part:
     metric = "false_positives_per_reference"
-    shown = [{"turns": str(t)} | {arm: estimates.shown(f"{arm}@{t}", metric) for arm in run.arms} for t in run.turns]
+    shown = [{"turns": str(t)} | {arm: _linked(estimates, arm, t, metric) for arm in run.arms} for t in run.turns]
     caption = (
         "The paper's Table III as this run gives it, with the unguided column that it lacks: false positives per "
         f"gold reference, in %. An arm that cites nothing scores 0, so read it beside recall. {INTERVAL_NOTE}"

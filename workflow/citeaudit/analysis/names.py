@@ -14,6 +14,7 @@ from citeaudit.guided import scores as guided
 from citeaudit.stats.samples import RATE
 
 INDEPENDENT = "_independent"
+CITATIONS = ("citation_recall", "citation_precision")
 SEARCH_METRICS = {
     **alce.METRICS,
     **{name + INDEPENDENT: alce.METRICS[name] for name in alce.JUDGED},

@@ -64,4 +64,4 @@ def describe(run: SearchRuns, group: Group) -> tuple[Part, list[Row]]:
     elif all(row["high"] < 0 for row in enough):
         verdict = "contradicted"
     part = Part([f"Does R_g measure progress? {reason}"], [Table("reward_progress", caption, rows, shown)])
-    return part, [rerun_row(group, "reward-tracks-progress", verdict, reason)]
+    return part, [rerun_row(group, "reward-tracks-progress", verdict, reason, "reward_progress")]

@@ -2,7 +2,7 @@
 
 from citeaudit.analysis import comparisons, reward_progress, search_costs
 from citeaudit.analysis.groups import ESTIMATE_COLUMNS, INTERVAL_NOTE, Estimates, Group, Part, Study
-from citeaudit.analysis.names import INDEPENDENT
+from citeaudit.analysis.names import CITATIONS, INDEPENDENT
 from citeaudit.analysis.search_runs import SearchRuns
 from citeaudit.attribution import calibration
 from citeaudit.attribution.metrics import CORRECTNESS
@@ -11,20 +11,20 @@ from citeaudit.config.settings import Settings
 from citeaudit.report.charts import Chart, Panel, Point
 from citeaudit.report.numbers import interval
 from citeaudit.report.page import Section
-from citeaudit.report.tables import Row, Table
+from citeaudit.report.tables import Linked, Row, Table
 from citeaudit.text import count, listed
 
 CELL_COLUMNS = ["dataset", "model", "method", *ESTIMATE_COLUMNS]
-_CITATIONS = ["citation_recall", "citation_precision"]
 
 
 def _overview(run: SearchRuns, group: Group, estimates: Estimates, rows: list[Row], judges: str) -> Part:
     correctness, present = CORRECTNESS[run.task], next(iter(group.systems.values()))
     metrics = [
-        name + suffix for suffix in ("", INDEPENDENT) for name in [correctness, *_CITATIONS] if name + suffix in present
+        name + suffix for suffix in ("", INDEPENDENT) for name in [correctness, *CITATIONS] if name + suffix in present
     ]
     shown = [
-        {"method": method} | {m.replace("_", " "): estimates.shown(method, m) for m in metrics}
+        {"method": method}
+        | {m.replace("_", " "): Linked(estimates.shown(method, m)).to(method=method, order=m) for m in metrics}
         for method in group.systems
     ]
     table = Table("search_cells", f"Each method's scores, in %. {judges} {INTERVAL_NOTE}", rows, shown, CELL_COLUMNS)
@@ -42,7 +42,7 @@ def _overview(run: SearchRuns, group: Group, estimates: Estimates, rows: list[Ro
         factor=100,
     )
     sentences = [
-        f"In %, {method} scores {listed([f'{estimates.shown(method, m)} on {m}' for m in [correctness, *_CITATIONS]])}."
+        f"In %, {method} scores {listed([f'{estimates.shown(method, m)} on {m}' for m in [correctness, *CITATIONS]])}."
         for method in ("think-cite", "vanilla", "copy-passage")
         if method in group.systems
     ]
@@ -63,7 +63,7 @@ def _gains_by_judge(run: SearchRuns, group: Group, search: Search, margins: dict
         if search.independent_judge
         else {"": "the reward's judge"}
     )
-    for name in _CITATIONS:
+    for name in CITATIONS:
         for suffix, judge in judges.items():
             metric = name + suffix
             pairs = [

@@ -27,6 +27,7 @@ class Audited:
     assumed: str
     notes: list[str]
     caveat: str
+    exhibit: str | None
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,12 @@ def _finding(ledger: Ledger, name: str, call: Call) -> Finding:
         return validate(check, call.arguments, "with").run(ledger, name)
 
 
+def _exhibit_for(found: Finding, call: Call, corrected_tables: list[Table | Chart]) -> str | None:
+    """The check's own, or else the corrected form of the table that it reads."""
+    read = [exhibit for exhibit in corrected_tables if exhibit.name == call.arguments.get("table")]
+    return next((exhibit.name for exhibit in [*found.exhibits, *read]), None)
+
+
 def _audit_one(ledger: Ledger) -> Audit:
     claims, exhibits = [], []
     for name, table in ledger.tables.items():
@@ -83,6 +90,7 @@ def _audit_one(ledger: Ledger) -> Audit:
                 found.assumed,
                 notes,
                 claim.caveat,
+                _exhibit_for(found, claim, exhibits),
             )
         )
         exhibits += found.exhibits

@@ -36,6 +36,8 @@ class Job:
         versions = [libraries.get(name, "") for name in ("torch", "transformers", "tokenizers", "vllm")]
         versions += [plan.pins["generation"].get(kind, "1") for kind in ("search", "verdicts")]
         self._progress = Progress(task.name)
+        # The search holds more weights, and keys and values for each of its models.
+        share = _KEYS_AND_VALUES_SHARE / (2 if task.kind == "search" else 1)
         self._runtime = Runtime(
             revisions={name: pin for cell in self._cells for name, pin in cell.pins["models"].items()},
             dtype=settings.dtype,
@@ -43,7 +45,7 @@ class Job:
             gpus=gpus_of(self._cells, settings),
             threads=threads,
             batch=settings.resources.batch,
-            memory_mb=int(settings.resources.mem_mb * _KEYS_AND_VALUES_SHARE),
+            memory_mb=int(settings.resources.mem_mb * share),
             reuse=not task.cells[0].is_timed,
             # Calls are shared within a shard, so that no job reads those of all the others.
             cache=CACHE / "calls" / digest(task.cells[0].labels["dataset"], task.shard, task.shards)[:16],

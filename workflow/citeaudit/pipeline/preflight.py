@@ -12,6 +12,7 @@ from citeaudit.config.settings import Settings
 from citeaudit.engines.base import Runtime
 from citeaudit.errors import InputError
 from citeaudit.files import MEGABYTE
+from citeaudit.pipeline import slurm
 from citeaudit.pipeline.gpus import visible_gpus
 from citeaudit.pipeline.plan import Plan, require_pinned_versions, require_pins
 from citeaudit.pipeline.questions import claims_for, data_of, experiments_for, problems_of
@@ -84,6 +85,8 @@ def require_fit(task: Task, settings: Settings, models: dict[str, ModelFiles], g
 
 def _require_gpus(tasks: list[Task], settings: Settings, models: dict[str, ModelFiles], local: bool) -> None:
     needed, gpu_mb = max((gpu_count(task.missing, settings) for task in tasks), default=0), settings.resources.gpu_mb
+    if needed > (cap := slurm.number("MAX_GPUS", 0) or needed) and not local:
+        raise InputError(f"a job needs {needed} GPUs, and {slurm.PREFIX}MAX_GPUS allows {cap}")
     if needed and local:
         if len(here := visible_gpus()) < needed:
             raise InputError(

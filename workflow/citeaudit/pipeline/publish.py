@@ -1,69 +1,48 @@
 """The analysis job: every study whose cells are all stored, into `results/PRESET/`."""
 
-from dataclasses import replace
+import shlex
+from collections import Counter
 from pathlib import Path
 
-from citeaudit.analysis import claims, comparisons, guided_study, search_study
-from citeaudit.analysis.files import write_exhibits, write_metrics
-from citeaudit.analysis.groups import Study, file_safe
-from citeaudit.analysis.names import ledger_paths
+from citeaudit.analysis.cases import browsers
+from citeaudit.analysis.composition import compose, write_results
+from citeaudit.analysis.groups import Study
 from citeaudit.analysis.projection import project
-from citeaudit.analysis.reproduction import reproduction
 from citeaudit.analysis.scored import Scored
-from citeaudit.analysis.studies import Runner, analyse, runner, score_cells
-from citeaudit.audit.ledger import read_ledger
-from citeaudit.audit.run import audit
+from citeaudit.analysis.studies import analyse, runner, score_cells
 from citeaudit.pipeline import provenance
 from citeaudit.pipeline.pins import entries_of
-from citeaudit.pipeline.plan import Plan
+from citeaudit.pipeline.plan import PARAMS, Plan
 from citeaudit.pipeline.tasks import gpu_count
 from citeaudit.records.cells import read_header
-from citeaudit.report.charts import Chart
+from citeaudit.records.plan import Cell
 from citeaudit.report.page import Section, write_page
-from citeaudit.report.tables import Table
-from citeaudit.text import count
-
-_TITLES = {"guided": "Guided decoding", "search": "Think&Cite"}
-_LONG_TABLES = {
-    "guided_cells": guided_study.CELL_COLUMNS,
-    "search_cells": search_study.CELL_COLUMNS,
-    "comparisons": comparisons.COLUMNS,
-    "claims": claims.COLUMNS,
-}
+from citeaudit.report.tables import Row, Table
 
 
-def _basis(plan: Plan, studies: dict[str, Study]) -> list[str]:
-    sentences = []
-    for name, title in _TITLES.items():
-        if name not in studies and plan.paths_for(name):
-            sentences.append(f"{title} has not been run yet, so it is not in this report.")
-        for group, _ in studies.get(name, Study()).parts:
-            about = plan.settings.datasets[group.dataset].about
-            sampled = (
-                f", sampled with {count(len(plan.settings.guided.seeds), 'seed')}"
-                if (name, group.decoding) == ("guided", "sampled")
-                else ""
-            )
-            sentences.append(
-                f"{title} was run with {group.model}{sampled} on {count(group.questions, 'question')} of "
-                f"{group.dataset}{f' ({about})' if about else ''}."
-            )
-    sentences.append(
-        "What was run speaks for these models and data alone. Brackets are 95% intervals; * marks an approximate one."
-    )
-    if plan.settings.audit_papers:
-        sentences[-1] += " Only the audit of the published numbers speaks of the papers' own results."
-    return sentences
+def _command(plan: Plan) -> str:
+    config = [f"preset={plan.settings.preset}", *([f"limit={plan.limit}"] if plan.limit else [])]
+    config += [] if plan.params == Path(PARAMS) else [f"params={plan.params}"]
+    return shlex.join(["citeaudit", "run", "--config", *config])
 
 
-def _provenance(plan: Plan) -> Section:
-    rows = [{"what": part, "name": name, "pin": pin} for (part, name), pin in sorted(entries_of(plan.cells).items())]
-    limit = f" limit={plan.limit}" if plan.limit else ""
-    made = f"Made by `snakemake --cores all --config preset={plan.settings.preset}{limit}` with {plan.params}"
+def _origins(cells: list[Cell]) -> list[Row]:
+    tally = Counter[tuple[str, str | None, str]]()
+    for header in (read_header(cell.path) for cell in cells):
+        for machine in [header.hardware, *header.other_hardware]:
+            tally[header.kind, header.commit, ", ".join(f"{key} {value}" for key, value in machine.items())] += 1
+    return [dict(zip(("kind", "commit", "hardware"), key, strict=True)) | {"cells": n} for key, n in tally.items()]
+
+
+def provenance_of(plan: Plan, stored: list[Cell]) -> Section:
+    pins = [{"what": part, "name": name, "pin": pin} for (part, name), pin in sorted(entries_of(plan.cells).items())]
+    made = f"Every table and figure was made by `{_command(plan)}`"
     made += f", at commit {commit}." if (commit := provenance.commit()) else "."
-    return Section(
-        "Provenance", [made], [Table("pins", "The data, models and library versions behind the cells.", rows)]
-    )
+    tables = [
+        Table("pins", "The data's checksums, the models' revisions and the libraries' versions.", pins),
+        Table("origins", "Where the cells were made.", _origins(stored)),
+    ]
+    return Section("Provenance", [made], [table for table in tables if table.rows])
 
 
 def _projection(plan: Plan, scored: list[Scored], studies: dict[str, Study]) -> Section:
@@ -82,41 +61,21 @@ def publish(plan: Plan, stamp: Path, workers: int = 1) -> None:
     for old in stamp.parent.glob("*"):
         if old.stem != stamp.stem:
             old.unlink()
-    unfinished = {cell.study for cell in plan.missing}
+    settings, unfinished = plan.settings, {cell.study for cell in plan.missing}
+    stored = [cell for cell in plan.cells if cell.study not in unfinished]
     with runner(workers) as run:
-        scored = score_cells([cell for cell in plan.cells if cell.study not in unfinished], plan.settings, run)
-        _write(plan, scored, run)
+        scored = score_cells(stored, settings, run)
+        studies = analyse(scored, settings, run)
+        projected = [_projection(plan, scored, studies)] if plan.limit else []
+        page = compose(plan.folder.name, _command(plan), settings, studies, [provenance_of(plan, stored), *projected])
+        write_results(plan.folder, page, studies, run)
+        groups = [group for study in studies.values() for group, _ in study.parts]
+        by_anchor = browsers(groups, stored, scored, settings.guided.extractor, run)
+    for section in page.sections:
+        section.browser = by_anchor.get(section.anchor)
+    write_page(plan.folder, page)
     stamp.parent.mkdir(exist_ok=True)
     stamp.touch()
-    print(f"Wrote {plan.folder / 'report.html'}")
-
-
-def _write(plan: Plan, scored: list[Scored], run: Runner) -> None:
-    settings, folder, studies = plan.settings, plan.folder, analyse(scored, plan.settings, run)
-    findings, sections, runs = [], [], {}
-    for name, study in studies.items():
-        for group, part in study.parts:
-            title = f"{_TITLES[name]}: {group.title}"
-            # A figure is a file of its own, so with several runs its name says which one it shows.
-            suffix = f"_{file_safe(group)}" if len(study.parts) > 1 else ""
-            exhibits = [replace(e, name=e.name + suffix) if isinstance(e, Chart) else e for e in part.exhibits]
-            findings.append(Section(title, part.sentences))
-            sections.append(Section(title, [], exhibits))
-            runs[title] = group.title
-    if settings.audit_papers:
-        published = audit(ledger_paths())
-        findings += claims.published_findings(published)
-        reruns = [row for study in studies.values() for row in study.reruns]
-        sections.insert(0, Section("The claims", [], [claims.claims_table(published, reruns)]))
-        sections.append(Section("The published numbers, corrected", [], [*published.exhibits, published.table()]))
-        sections.append(reproduction(list(map(read_ledger, ledger_paths())), studies, settings))
-    announced = studies.get("guided", Study()).closing
-    announced = [_projection(plan, scored, studies), *announced] if plan.limit else announced
-    sections += [_provenance(plan), *studies.get("search", Study()).closing, *announced]
-
-    always = [Table(name, "Not run.", [], None, columns) for name, columns in _LONG_TABLES.items()]
-    write_exhibits(folder, sections, runs, always, run)
-    write_metrics(folder, {name: study.estimates for name, study in studies.items()})
-    write_page(folder, f"citeaudit: {folder.name}", _basis(plan, studies), findings, sections)
-    for section in announced:
+    for section in [*projected, *studies.get("guided", Study()).closing]:
         print(*section.sentences)
+    print(f"Wrote {plan.folder / 'report.html'}")

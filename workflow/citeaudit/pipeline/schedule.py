@@ -10,6 +10,7 @@ import uuid
 from collections import Counter
 from typing import Any
 
+from citeaudit.pipeline import slurm
 from citeaudit.pipeline.plan import Plan
 from citeaudit.pipeline.tasks import Task, gpu_count
 from citeaudit.records.parts import Parts
@@ -44,6 +45,10 @@ class Schedule:
 
     def gpus_of(self, wildcards: Any) -> int:
         return gpu_count(self._plan.task(wildcards.task).missing, self._plan.settings)
+
+    def gpu_type_of(self, wildcards: Any) -> str | None:
+        """Slurm refuses a type on a job that asks for no GPU."""
+        return slurm.setting("GPU_TYPE") if self.gpus_of(wildcards) else None
 
     def tidy(self) -> None:
         shutil.rmtree(RECEIPTS / self._run, ignore_errors=True)

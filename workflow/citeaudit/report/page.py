@@ -3,24 +3,76 @@
 import base64
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from citeaudit.files import write_whole
 from citeaudit.report.charts import Chart
-from citeaudit.report.tables import Marked, Table
+from citeaudit.report.tables import Linked, Marked, Table
 
 # Longer tables start folded, and stop here on the page; their files are whole.
 FOLD_AFTER_ROWS = 20
 PAGE_ROWS = 300
 
 
+@dataclass(frozen=True)
+class Browser:
+    """Some of a run's `questions`, as `browser.js` shows them."""
+
+    name: str
+    study: str
+    questions: int
+    cases: list[dict[str, Any]]
+
+
 @dataclass
 class Section:
+    """An exhibit's anchor is the section's, a hyphen, and its name."""
+
     title: str
     sentences: list[str] = field(default_factory=list)
     exhibits: list[Table | Chart] = field(default_factory=list)
+    anchor: str = ""
+    browser: Browser | None = None
 
 
-def write_page(folder: Path, title: str, basis: list[str], findings: list[Section], sections: list[Section]) -> None:
+@dataclass(frozen=True)
+class Ruling:
+    """One verdict on a claim. `evidence` is an anchor."""
+
+    source: str
+    verdict: str
+    reason: str
+    evidence: str | None
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    says: str
+    published: Ruling
+    reruns: list[Ruling]
+
+
+@dataclass
+class Page:
+    """`cards` are by the paper's title. `command` makes every table and figure."""
+
+    title: str
+    command: str
+    basis: list[str]
+    cards: dict[str, list[Card]]
+    findings: list[Section]
+    sections: list[Section]
+
+
+def as_script(value: Any) -> str:
+    """JSON that no text in it can break out of."""
+    from jinja2.utils import htmlsafe_json_dumps
+
+    return htmlsafe_json_dumps(value, separators=(",", ":"))
+
+
+def write_page(folder: Path, page: Page) -> None:
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     def image(chart: Chart) -> str:
@@ -33,14 +85,13 @@ def write_page(folder: Path, title: str, basis: list[str], findings: list[Sectio
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.tests.update(chart=lambda item: isinstance(item, Chart), marked=lambda text: isinstance(text, Marked))
-    page = environment.get_template("page.html.j2").render(
-        title=title,
-        basis=basis,
-        findings=findings,
-        sections=sections,
-        image=image,
-        fold_after=FOLD_AFTER_ROWS,
-        page_rows=PAGE_ROWS,
+    environment.tests.update(
+        chart=lambda item: isinstance(item, Chart),
+        marked=lambda text: isinstance(text, Marked),
+        linked=lambda text: isinstance(text, Linked),
     )
-    write_whole(folder / "report.html", page)
+    environment.filters["as_script"] = as_script
+    text = environment.get_template("page.html.j2").render(
+        page=page, image=image, fold_after=FOLD_AFTER_ROWS, page_rows=PAGE_ROWS
+    )
+    write_whole(folder / "report.html", text)

@@ -31,6 +31,16 @@ class Marked(str):
     """Shown in bold. The caption says what that means."""
 
 
+class Linked(str):
+    """On the page it leads to the questions behind it, with these `filters` set."""
+
+    filters: dict[str, str]
+
+    def to(self, **filters: object) -> "Linked":
+        self.filters = {name: str(value) for name, value in filters.items()}
+        return self
+
+
 @dataclass(frozen=True)
 class Table:
     """`rows` are for programs, with rates as fractions. `shown` is for readers, where it differs."""
@@ -40,6 +50,11 @@ class Table:
     rows: list[Row]
     shown: list[dict[str, str]] | None = None
     columns: list[str] = field(default_factory=list)
+    run: str = ""
+
+    @property
+    def full_caption(self) -> str:
+        return f"{self.run}. {self.caption}" if self.run else self.caption
 
     def grid(self) -> tuple[list[str], list[list[str]]]:
         rows = self.rows if self.shown is None else self.shown

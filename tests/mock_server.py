@@ -1,0 +1,64 @@
+"""An OpenAI-compatible server on loopback, which can be told to fail."""
+
+import json
+import re
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+class MockServer(ThreadingHTTPServer):
+    """`faults` are met one a request: a status, "hang" or "drop". `manner` may be "ignores" or "empty"."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.faults, self.requests, self.manner, self.pause = [], [], "obeys", 0
+        self.at_once = self.most_at_once = 0
+        self.lock = threading.Lock()
+        threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
+
+    def text_for(self, request):
+        asked = request["messages"][-1]["content"]
+        schema = request.get("response_format", {}).get("json_schema", {}).get("schema")
+        tags = re.findall(r"\(doc_id\).*?\(/doc_id\)", asked)[:1]
+        if self.manner == "empty":
+            return ""
+        if not schema or self.manner == "ignores":
+            return f"It says {asked[-12:].strip()} {' '.join(tags)}"
+        fields = schema["properties"].items()
+        return json.dumps(
+            {k: f["enum"][0] if "enum" in f else tags if "items" in f else asked[-12:] for k, f in fields}
+        )
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+    def send(self, status, value):
+        body = json.dumps(value).encode()
+        self.send_response(status)
+        for name, value in (("content-type", "application/json"), ("content-length", len(body)), ("retry-after-ms", 5)):
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def do_GET(self):
+        self.send(200, {"object": "list", "data": [{"id": "mock", "object": "model", "owned_by": "tests"}]})
+
+    def do_POST(self):
+        server, request = self.server, json.loads(self.rfile.read(int(self.headers["content-length"])))
+        with server.lock:
+            fault = server.faults.pop(0) if server.faults else None
+            server.requests.append(request | {"key": self.headers["authorization"]})
+            server.at_once += 1
+            server.most_at_once = max(server.most_at_once, server.at_once)
+        time.sleep(3 if fault == "hang" else server.pause)
+        with server.lock:
+            server.at_once -= 1
+        if isinstance(fault, int):
+            self.send(fault, {"error": {"message": f"no, {self.headers['authorization']}"}})
+        elif fault is None:
+            choice = {"finish_reason": "stop", "message": {"role": "assistant", "content": server.text_for(request)}}
+            self.send(200, {"choices": [choice], "usage": {"prompt_tokens": 50, "completion_tokens": 9}})

@@ -1,0 +1,75 @@
+"""No lever may change a result: in float32, the fast paths against the plain ones."""
+
+import pytest
+import torch
+from citeaudit.attribution.judges import overlap
+from citeaudit.config.common import Reading
+from citeaudit.config.guided import ARMS, GuidedJob
+from citeaudit.config.search import SearchJob
+from citeaudit.config.settings import load_settings
+from citeaudit.datasets.alce import read_alce
+from citeaudit.datasets.collection import read_collection
+from citeaudit.engines.base import Request, Runtime
+from citeaudit.engines.torch_engine import TorchEngine
+from citeaudit.guided.experiment import Experiment
+from citeaudit.search.answering import Answerer, models_for
+from citeaudit.search.methods import procedure_for
+from citeaudit.search.problems import problems_for
+from conftest import MODEL, ROOT
+from projects import flat
+
+from benchmarks.plain_loop import PlainLoop
+
+pytestmark = pytest.mark.model
+SETTINGS = load_settings(ROOT / "params.yaml")
+NEAR_TIE = 1e-3
+
+
+def test_every_arm_writes_the_tokens_of_a_plain_transformers_loop():
+    reading = Reading(layout="squad")
+    collection = read_collection(reading, ROOT / "data/sample/guided.json")
+    conversation = SETTINGS.guided.conversation.model_copy(update={"max_tokens": 56, "passages": 2})
+    requests = []
+    for turns, language in ((0, "tr"), (1, "en")):
+        for arm in ARMS:
+            job = GuidedJob(reading=reading, model=MODEL, arm=arm, turns=turns, conversation=conversation)
+            experiment = Experiment(job, collection)
+            requests.append(experiment.request(next(q for q in experiment.trials.tests if q.id.startswith(language))))
+    replies, plain = TorchEngine(MODEL, Runtime()).generate(requests), PlainLoop(MODEL)
+    # Some arms must part, and some stay together, or the sharing is not tested.
+    assert 2 < len({tuple(reply.token_ids) for reply in replies}) < len(replies)
+    for request, reply in zip(requests, replies, strict=True):
+        if (expected := plain.tokens(request)) != reply.token_ids:
+            at = next(n for n, pair in enumerate(zip(expected, reply.token_ids, strict=False)) if pair[0] != pair[1])
+            logits = plain.model(torch.tensor([plain.prompter.encode(request) + expected[:at]])).logits[0, -1]
+            assert abs(logits[expected[at]] - logits[reply.token_ids[at]]) < NEAR_TIE
+
+
+def test_sampled_replies_do_not_depend_on_sharing_drafts_or_the_room_for_keys():
+    asked = ["Repeat: red green blue, red green blue, red green", "Repeat: red green blue, red green blue, red blue"]
+    requests = [
+        Request([{"role": "user", "content": text}], 14, temperature=0.8, seed=seed)
+        for text in asked
+        for seed in (1, 2)
+    ]
+    fast, cramped, plain = (
+        [reply.token_ids for reply in TorchEngine(MODEL, runtime).generate(requests)]
+        for runtime in (Runtime(), Runtime(memory_mb=4), Runtime(reuse=False, batch=1))
+    )
+    assert fast == cramped == plain and len(set(map(tuple, plain))) > 1
+
+
+def test_the_trees_are_those_of_one_call_at_a_time():
+    search = SETTINGS.search.model_copy(update={"tree": SETTINGS.search.tree.model_copy(update={"iterations": 2})})
+    procedures = [procedure_for(method, search, MODEL, 0, "float32") for method in ("think-cite", "no-reflection")]
+    job = SearchJob(reading=Reading(layout="asqa"), questions=2, development=0, procedure=procedures[0])
+    problems = problems_for(job, "asqa", read_alce(ROOT / "data/sample/asqa.json"), Runtime())
+
+    def trees(runtime, batches):
+        engine = models_for(runtime)[0]
+        answerers = [Answerer(procedure, engine, lambda _: overlap) for procedure in procedures]
+        records = [record.model_dump() for one in answerers for batch in batches for record in one.answer(batch)]
+        return {key: value for key, value in flat(records).items() if "seconds" not in key}
+
+    plain = trees(Runtime(reuse=False, batch=1), [[problem] for problem in problems])
+    assert trees(Runtime(), [problems]) == pytest.approx(plain, abs=NEAR_TIE)

@@ -1,0 +1,144 @@
+"""The openai engine and `run --server`, against a mock server on loopback."""
+
+import csv
+import traceback
+from pathlib import Path
+
+import pytest
+from citeaudit.config.serving import Serving
+from citeaudit.engines import open_engine
+from citeaudit.engines.base import Request, Runtime
+from citeaudit.engines.canary import EngineFault
+from citeaudit.errors import InputError
+from citeaudit.records.cells import read_header
+from conftest import MODEL, ROOT, shell
+from mock_server import MockServer
+from projects import change, content, make_missing, plan, records_in
+
+KEY = "sk-made-up-for-this-test"
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    with MockServer() as server:
+        yield server
+        server.shutdown()
+
+
+def serve(server, **options):
+    change(
+        models={"mock": {"engine": "openai", "urls": {"xgrammar": server.url}, **options}},
+        guided={"runs": [{"dataset": "sample", "model": "mock"}], "arms": ["none", "xgrammar"], "turns": [1]},
+        search={"runs": []},
+        resources={"batch": 2},
+    )
+
+
+def engine_for(server, **options):
+    return open_engine("mock", Runtime(serving={"mock": Serving(engine="openai", url=server.url, **options)}))
+
+
+def hello(number=0):
+    return Request([{"role": "user", "content": f"Hello {number}"}], 8)
+
+
+def test_a_flaky_server_loses_nothing(server, stored):
+    serve(server, timeout=1)
+    cells = make_missing().cells
+    undisturbed = content(cells)
+    for cell in cells:
+        cell.path.unlink()
+    server.faults = [None, None, 429, 500, "hang", "drop", None, 503, 429]
+    make_missing()
+    assert not server.faults and content(cells) == undisturbed
+    served = read_header(cells[1].path).details["served"]["mock"]
+    assert served["declared"]["backend"] == "xgrammar" and served["reported"] == {"owned_by": "tests"}
+
+
+def test_a_lost_server_fails_the_job_and_keeps_its_finished_batches(server, stored):
+    serve(server, retries=0, concurrency=1)
+    server.faults = [None] * 6 + [500] * 4
+    with pytest.raises(EngineFault, match="500"):
+        make_missing()
+    assert len(plan().missing) == 2
+    server.faults, server.requests = [], []
+    records = [record for cell in make_missing().cells for record in records_in(cell.path)]
+    # Two canaries again, and all but the four replies of the first batch.
+    assert len(server.requests) == 2 + len(records) - 4 and not any(record["error"] for record in records)
+
+
+@pytest.mark.parametrize(
+    ("manner", "cause"), [("ignores", "xgrammar failed: the schema was ignored"), ("empty", "empty")]
+)
+def test_the_canary_keeps_a_false_arm_from_becoming_a_result(manner, cause, server, stored):
+    serve(server)
+    server.manner = manner
+    with pytest.raises(EngineFault, match=cause):
+        make_missing()
+    assert not list(Path("results/cells").rglob("*mock*"))
+
+
+def test_requests_at_once_are_bounded_and_keep_their_order(server):
+    server.pause = 0.05
+    replies = engine_for(server, concurrency=3).generate([hello(number) for number in range(12)])
+    assert [reply.text.split()[-1] for reply in replies] == list(map(str, range(12)))
+    assert 1 < server.most_at_once <= 3
+
+
+def test_the_key_reaches_the_server_and_nothing_else(server):
+    server.faults = [400]
+    [refused] = engine_for(server).generate([hello()])
+    assert server.requests[0]["key"] == f"Bearer {KEY}" and refused.finish == "error" and KEY not in refused.error
+    for status in (401, 500):
+        server.faults = [status]
+        with pytest.raises(EngineFault) as fault:
+            engine_for(server, retries=0).generate([hello()])
+        assert KEY not in "".join(traceback.format_exception(fault.value))
+
+
+def test_an_address_with_a_secret_is_refused_without_repeating_it(stored):
+    change(models={"m": {"engine": "openai", "url": f"http://user:{KEY}@localhost/v1"}})
+    with pytest.raises(InputError, match="no user, password") as refused:
+        plan()
+    assert KEY not in str(refused.value)
+
+
+def test_a_served_model_can_be_the_searchs_policy(server, stored):
+    search = {"runs": [{"dataset": "sample-asqa", "model": "mock"}], "methods": ["no-generation-reward"]}
+    change(
+        models={"mock": {"engine": "openai", "url": server.url}},
+        guided={"runs": []},
+        search=search | {"judge": "overlap", "independent_judge": None},
+    )
+    for record in records_in(make_missing().cells[0].path):
+        assert record["answers"][-1]["output"].endswith("[1].") and record["answers"][-1]["costs"]["policy"]["calls"]
+
+
+@pytest.mark.model
+def test_run_with_one_server_replays_the_other_arms_and_says_how_to_serve_them(server, tmp_path):
+    options = ["--server", server.url, "--tokenizer", MODEL, "--turns", "0", "--questions", "3"]
+    output = shell("citeaudit", "run", "--data", ROOT / "data/sample/guided.json", *options, cwd=tmp_path)
+    assert "vllm serve mock --structured-outputs-config.backend outlines" in output and "LmfeProcessor" in output
+    tables = tmp_path / "results/own-guided/tables"
+    cells, replays = (
+        list(csv.DictReader((tables / name).open())) for name in ("guided_cells.csv", "interventions.csv")
+    )
+    assert {row["backend"] for row in cells} == {"none", "xgrammar", "grounded"}
+    assert {row["backend"]: row["value"] for row in replays} == dict.fromkeys(["outlines", "lmfe", "llguidance"], "1.0")
+    assert "as declared" in (tables.parent / "report.html").read_text()
+    assert not any(KEY.encode() in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--server", "xgramar={}"], "allowed: outlines"),
+        (["--server", "{}", "--server", "{}"], "two addresses"),
+        (["--server", "{}", "--model", "other"], "serves: mock"),
+        (["--server", "localhost"], "such as http"),
+    ],
+)
+def test_a_slip_in_the_server_options(options, cause, server, cli):
+    filled = [option.format(server.url) for option in options]
+    assert cause in cli("run", "--data", ROOT / "data/sample/guided.json", *filled, code=2)
