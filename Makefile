@@ -3,6 +3,8 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint requirements/lock.txt
 SOURCES := pyproject.toml requirements/lock.txt
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+# Every job is a new process, which would compile its modules anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run audit setup setup-vllm test test-vllm test-slurm test-browser bench coverage reference lock
 

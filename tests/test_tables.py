@@ -36,7 +36,7 @@ def test_text_stays_text_in_markdown_and_html(tmp_path):
     sections = [Section(AWKWARD[1], AWKWARD, [TABLE])]
     write_page(tmp_path, Page(AWKWARD[1], AWKWARD[1], AWKWARD, cards, sections, sections))
     page = (tmp_path / "report.html").read_text()
-    assert "</script>" not in page and "&lt;/script&gt;&lt;b&gt;" in page
+    assert page.count("</script>") == 1 and "<b>" not in page and "&lt;/script&gt;&lt;b&gt;" in page
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, edit, shell
+from conftest import ROOT, STORED, edit, shell
 from projects import GIT, change, repository, run
 
 pytestmark = pytest.mark.model
@@ -47,7 +47,7 @@ def test_a_changed_prompt_leaves_no_old_result_in_a_fresh_clone(project):
     shell(*GIT, "commit", "-m", "Results and all", cwd=project)
     shell(*GIT, "clone", project, clone := project.parent / "clone")
     before = (clone / "results/stored/metrics.json").read_text()
-    edit(clone / "params.yaml", "Answer the query", "Say only the word no. Do not answer the query")
+    change(clone, guided={"conversation": {"user": "{q} {ctx} Say only the word no."}})
     assert made(snakemake(clone)) == [("guided", "none_turns1")]
     assert (clone / "results/stored/metrics.json").read_text() != before
 
@@ -105,9 +105,8 @@ def test_a_laptop_rebuilds_the_report_from_a_remote_without_a_model(project):
 
 
 def test_both_studies_run_offline_after_fetch(project):
-    mirror = shutil.move(project / "data", project.parent / "mirror")
+    mirror = shutil.copytree(STORED / "data", project.parent / "mirror")
     shutil.rmtree(project / "results/cells")
-    (project / "data").mkdir()
     (project / "data/sources.yaml").write_text("guided.json: {hub: made/up}\nasqa.json: {hub: made/up}\n")
     change(
         project,

@@ -53,7 +53,7 @@ def test_every_arm_runs_in_vllm_and_mostly_as_in_torch(project):
     grids = []
     for models in ({}, {MODEL: IN_VLLM}):
         change(models=models)
-        shell("citeaudit", "run", "--cores", "1" if models else "2")
+        shell("citeaudit", "run", "--cores", "1")
         grids.append([cell for cell in plan().cells if cell.kind == "guided"])
     for arm in ARMS:
         in_torch, in_vllm = ([cell for cell in cells if cell.labels["backend"] == arm] for cells in grids)

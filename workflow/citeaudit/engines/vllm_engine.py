@@ -1,5 +1,6 @@
 """vLLM, in this process."""
 
+import atexit
 import os
 import re
 from collections.abc import Sequence
@@ -32,7 +33,7 @@ class VllmEngine:
 
         runtime, name = self._runtime, self._name
         serving, gpus = runtime.serving_of(name), runtime.gpus.get(name)
-        return LLM(
+        llm = LLM(
             name,
             revision=runtime.revision(name),
             tokenizer_revision=runtime.revision(name),
@@ -46,6 +47,9 @@ class VllmEngine:
             generation_config="vllm",
             **({"tensor_parallel_size": len(gpus), "device_ids": gpus} if gpus else {"enforce_eager": True}),
         )
+        # Python would wait for ever on vLLM's processes as it exits.
+        atexit.register(llm.llm_engine.engine_core.shutdown)
+        return llm
 
     def describe(self, backend: str | None) -> dict[str, Any]:
         route = backend and (LMFE_PROCESSOR if backend == "lmfe" else self._backend)

@@ -28,7 +28,7 @@ def take_scores(plan: Plan, folder: Path) -> None:
         scored = score_cells(plan.cells, plan.settings, run)
     shutil.rmtree(folder / "scores", ignore_errors=True)
     write_scores(folder / "scores", scored)
-    settings = plan.settings.model_dump(mode="json") | {"presets": {plan.settings.preset: {}}}
+    settings: dict[str, object] = plan.settings.model_dump(mode="json") | {"presets": {plan.settings.preset: {}}}
     write_yaml(folder / PARAMS, settings, "The settings of the reference run, as it was made.")
     tables = [asdict(table) for table in provenance_of(plan, plan.cells).exhibits]
     write_whole(folder / "provenance.json", json.dumps(tables, indent=1) + "\n")
