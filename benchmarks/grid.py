@@ -29,7 +29,7 @@ from benchmarks.plain_loop import PlainLoop
 QUESTIONS = 32
 TURNS = (0, 1, 2)
 # The loop's replies are independent of each other, so a sample gives its pace. Each arm has other questions.
-LOOP_QUESTIONS_A_CELL = 2
+LOOP_QUESTIONS_A_CELL = 1
 VLLM_ARMS = [arm for arm in ARMS if arm != "lmfe"]
 VLLM_ON_A_CPU = {
     "VLLM_CPU_KVCACHE_SPACE": "4",

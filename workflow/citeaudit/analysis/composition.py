@@ -30,6 +30,7 @@ _LONG_TABLES = {
 def compose(name: str, command: str, settings: Settings, studies: dict[str, Study], last: Sequence[Section]) -> Page:
     """`last` is what comes after the limits, such as the provenance."""
     page = Page(f"citeaudit: {name}", command, basis(settings, studies), {}, [], [])
+    page.sections += guided_study.across_runs(studies.get("guided", Study()))
     costs = Section("Costs", anchor=claims.COSTS)
     for study in studies.values():
         for group, part in study.parts:

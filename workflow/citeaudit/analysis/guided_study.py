@@ -12,6 +12,7 @@ from citeaudit.config.guided import Extractor
 from citeaudit.config.settings import Settings
 from citeaudit.report.charts import Chart, Panel, Point
 from citeaudit.report.numbers import interval
+from citeaudit.report.page import Section
 from citeaudit.report.tables import Linked, Row, Table
 from citeaudit.stats.paired import paired_difference
 from citeaudit.text import count, listed
@@ -106,6 +107,11 @@ def _mishaps(run: GuidedRuns, extractor: Extractor) -> Part:
     return Part(sentences)
 
 
+def _bars(rows: list[Row], metric: str) -> list[Point]:
+    own = (row for row in rows if row["metric"] == metric)
+    return [Point(row["backend"], str(row["turns"]), row["value"], row["low"], row["high"]) for row in own]
+
+
 def _papers_exhibits(run: GuidedRuns, group: Group, estimates: Estimates, rows: list[Row]) -> Part:
     metric = "false_positives_per_reference"
     shown = [{"turns": str(t)} | {arm: _linked(estimates, arm, t, metric) for arm in run.arms} for t in run.turns]
@@ -114,11 +120,7 @@ def _papers_exhibits(run: GuidedRuns, group: Group, estimates: Estimates, rows: 
         f"gold reference, in %. An arm that cites nothing scores 0, so read it beside recall. {INTERVAL_NOTE}"
     )
     table = Table("rerun_table_3", caption, [row for row in rows if row["metric"] == metric], shown, CELL_COLUMNS)
-    points = [
-        Point(row["backend"], str(row["turns"]), row["value"], row["low"], row["high"])
-        for row in rows
-        if row["metric"] == "reference_recall"
-    ]
+    points = _bars(rows, "reference_recall")
     caption = "The paper's Figure 1 as this run gives it: gold references that were cited, with 95% intervals."
     chart = Chart(
         "rerun_figure_1", caption, "bars", "correct references (%)", [Panel(group.title, points)], "example turns", 100
@@ -153,6 +155,19 @@ def _extrapolation(run: GuidedRuns, group: Group, queries: int) -> Part:
     ]
     caption = f"The paired difference in missed references, times {queries:,} queries, with its 95% interval."
     return Part(sentences, [Table("rerun_extrapolation", caption, rows, shown)] if rows else [])
+
+
+def across_runs(study: Study) -> list[Section]:
+    """One figure for all the greedy runs, where there are several."""
+    groups = [group for group, _ in study.parts if group.decoding == "greedy"]
+    panels = [
+        Panel(f"{title}: {group.title}", _bars([r for r in study.estimates if group.key.items() <= r.items()], metric))
+        for metric, title in (("success", "Success"), ("valid", "Valid JSON"))
+        for group in groups
+    ]
+    caption = "Replies that cite a gold ID and no other, and replies that are whole, valid JSON, with 95% intervals."
+    chart = Chart("guided_overview", caption, "bars", "replies (%)", panels, "example turns", 100)
+    return [Section("Guided decoding: all runs", [], [chart])] if len(groups) > 1 else []
 
 
 def _cut_off_caveat(group: Group) -> str:

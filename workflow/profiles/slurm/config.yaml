@@ -7,6 +7,8 @@ executor: slurm
 jobs: 100
 latency-wait: 60
 keep-going: true
+# With no accounting database, the default, sacct, never sees a job end.
+slurm-status-command: squeue
 slurm-init-seconds-before-status-checks: 10
 # A job that reaches its time limit is submitted again, and goes on from its finished batches.
 retries: ?slurm.number("RETRIES", 5)
