@@ -73,9 +73,16 @@ def weighted_sums(draws: Draws, columns: Values) -> Values:
     return sums
 
 
-def resampled_sums(*columns: Values) -> Values:
-    """Each column's sum in each resample. Most questions score alike, so only their departures are added up."""
-    values, questions = np.array(columns), len(columns[0])
-    usual = np.quantile(values, 0.5, axis=1, method="lower", keepdims=True)
+@lru_cache(maxsize=512)
+def _resampled_sum(column: bytes) -> Values:
+    """Most questions score alike, so only their departures are added up."""
+    values = np.frombuffer(column)
+    usual = np.quantile(values, 0.5, method="lower")
+    [departures] = weighted_sums(bootstrap_counts(len(values)), (values - usual)[None])
     # Rounded, so that a denominator which is zero comes out as zero.
-    return (usual * questions + weighted_sums(bootstrap_counts(questions), values - usual)).round(10)
+    return np.round(usual * len(values) + departures, 10)
+
+
+def resampled_sums(*columns: Values) -> Values:
+    """Each column's sum in each resample. A column is in many comparisons, and is summed once."""
+    return np.array([_resampled_sum(column.astype(float).tobytes()) for column in columns])
