@@ -14,6 +14,7 @@ class MockServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.faults, self.requests, self.manner, self.pause = [], [], "obeys", 0
+        self.reason = "no"
         self.at_once = self.most_at_once = 0
         self.lock = threading.Lock()
         threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
@@ -58,7 +59,7 @@ class _Handler(BaseHTTPRequestHandler):
         with server.lock:
             server.at_once -= 1
         if isinstance(fault, int):
-            self.send(fault, {"error": {"message": f"no, {self.headers['authorization']}"}})
+            self.send(fault, {"error": {"message": f"{server.reason}, {self.headers['authorization']}"}})
         elif fault is None:
             choice = {"finish_reason": "stop", "message": {"role": "assistant", "content": server.text_for(request)}}
             self.send(200, {"choices": [choice], "usage": {"prompt_tokens": 50, "completion_tokens": 9}})

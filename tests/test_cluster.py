@@ -9,13 +9,15 @@ import sys
 from pathlib import Path
 
 import pytest
+import torch
+from citeaudit.engines.starting import seconds_starting, starting
 from citeaudit.errors import InputError
 from citeaudit.pipeline import preflight as checks
 from citeaudit.pipeline.plan import load_plan, pin
 from citeaudit.pipeline.tasks import gpu_count
 from citeaudit.pipeline.weights import ModelFiles
 from conftest import MODEL, ROOT, edit, shell
-from projects import change, plan
+from projects import COPYING, change, plan
 
 # Billions of parameters, from the models' cards.
 SIZES = {"72B": 72.7, "70B": 70.6, "8B": 8.0, "t5_xxl": 11.3, "gtr-t5-xxl": 4.9, "bart": 0.4}
@@ -89,6 +91,35 @@ def test_a_gated_model_says_how_to_get_access(stored, monkeypatch):
         checks.preflight(plan(), ["guided"], local=False)
 
 
+@pytest.mark.model
+def test_the_preflight_refuses_prompts_that_pass_a_set_context_length(stored):
+    change(models={MODEL: {"context_length": 300}})
+    with pytest.raises(InputError, match=r"too long.*limit of 300.*`skip`: \['"):
+        checks.preflight(pin(plan()), ["guided"], local=True)
+
+
+def test_a_cuda_build_of_vllm_must_be_given_a_gpu(stored, monkeypatch):
+    change(models={MODEL: {"engine": "vllm"}})
+    monkeypatch.setattr("torch.version.cuda", "13.0")
+    with pytest.raises(InputError, match="has no GPU"):
+        checks._require_vllm_device(plan().missing, plan().settings)
+
+
+def test_a_load_that_runs_out_of_memory_names_the_settings_and_is_timed_apart():
+    before = seconds_starting()
+    with pytest.raises(InputError, match=r"m did not start: CUDA out of memory\. If .*memory_share"), starting("m"):
+        raise torch.OutOfMemoryError("CUDA out of memory.\nMore.")
+    assert seconds_starting() > before
+
+
+def test_local_jobs_that_each_need_all_the_memory_run_one_at_a_time(stored):
+    change(**COPYING)
+    change(pin_automatically=True, search={"shards": 3}, resources={"mem_mb": 10**8})
+    output = shell("snakemake", "--snakefile", ROOT / "Snakefile", "cells", "--cores", "4")
+    events = re.findall(r"(localrule|Finished jobid: \d+ \(Rule:) search_job", output)
+    assert len(events) >= 6 and all(event == "localrule" for event in events[::2])
+
+
 def test_two_local_jobs_never_share_a_gpu(tmp_path):
     job = (
         "import os, sys, time; from citeaudit.pipeline.gpus import claimed\n"
@@ -116,3 +147,5 @@ def test_the_slurm_profile_needs_only_a_partition_and_an_account(stored):
         part in on_gpu for part in ("slurm_partition=gpu-a", "slurm_account=007", "runtime=240", "gpu_model=h100")
     )
     assert "gpu_model" not in on_cpu
+    hyphened = {f"CITEAUDIT_SLURM_{name}": value for name, value in (settings | {"GPU_TYPE": "a100-80gb"}).items()}
+    assert "name a partition" in shell("snakemake", *profile, code=2, **hyphened)

@@ -8,12 +8,15 @@ from contextlib import chdir
 from pathlib import Path
 
 import pytest
-from citeaudit.analysis.groups import Study
+from citeaudit.analysis.comparisons import compare_families, rerun_claims
+from citeaudit.analysis.groups import Group, Study
 from citeaudit.analysis.names import ledger_paths
 from citeaudit.analysis.reproduction import reproduction
 from citeaudit.audit.ledger import read_ledger
 from citeaudit.config.settings import load_settings
+from citeaudit.guided.scores import METRICS
 from citeaudit.pipeline.publish import publish
+from citeaudit.stats.samples import collect
 from conftest import ROOT
 from projects import change, plan
 
@@ -42,6 +45,30 @@ def test_a_printed_number_beside_ours(low, high, changes, verdict):
     assert (row["printed"], row["margin"], row["verdict"]) == (pytest.approx(0.452), 0.05, verdict)
     assert "the prompts are ours" in row["departures"]
     assert all(other["verdict"] == "not comparable" for other in section.exhibits[0].rows if other is not row)
+
+
+@pytest.mark.parametrize(("failed", "verdict"), [(0.01, "matches"), (0.2, "inconclusive")])
+def test_many_failed_questions_leave_a_printed_number_unsettled(failed, verdict):
+    ours = {"dataset": "asqa-full", "model": LLAMA, "method": "think-cite", "n": 948, "low": 0.42, "high": 0.49}
+    estimates = [ours | {"metric": "em_recall", "value": 0.45}, ours | {"metric": "failed", "value": failed}]
+    ledgers, settings = list(map(read_ledger, ledger_paths())), load_settings(ROOT / "params.yaml", "paper")
+    rows = reproduction(ledgers, {"search": Study(estimates)}, settings).exhibits[0].rows
+    [row] = [row for row in rows if row["verdict"] != "not comparable"]
+    assert row["verdict"] == verdict and "of our questions failed" in row["departures"]
+
+
+@pytest.mark.parametrize(("error", "verdict"), [(False, "supported"), (True, "inconclusive")])
+def test_failed_replies_have_no_false_positives_and_support_no_claim(error, verdict):
+    def scores(false, error):
+        metrics = {"false_positives_per_reference": (false, 1), "error": error}
+        return collect([{str(n): metrics for n in range(30)}], {name: METRICS[name] for name in metrics})
+
+    arms = ("outlines", "xgrammar", "lmfe")
+    systems = {f"{arm}@0": scores(1, False) for arm in arms} | {f"{arm}@2": scores(0, error) for arm in arms}
+    group, statistics = Group("guided", "d", "m", systems), load_settings(ROOT / "params.yaml").statistics
+    claims = rerun_claims(group, compare_families(group, statistics), statistics)
+    [row] = [row for row in claims if row["claim"] == "turns-help-llama"]
+    assert row["verdict"] == verdict and ("100.0% of the questions failed" in row["reason"]) == error
 
 
 def test_the_paper_presets_report_compares_like_with_like_and_states_its_sample(tmp_path, monkeypatch):

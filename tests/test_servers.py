@@ -9,8 +9,10 @@ from citeaudit.config.serving import Serving
 from citeaudit.engines import open_engine
 from citeaudit.engines.base import Request, Runtime
 from citeaudit.engines.canary import EngineFault
+from citeaudit.engines.openai_engine import OpenAiEngine
 from citeaudit.errors import InputError
 from citeaudit.records.cells import read_header
+from citeaudit.search.answering import models_for
 from conftest import MODEL, ROOT, shell
 from mock_server import MockServer
 from projects import change, content, make_missing, plan, records_in
@@ -87,14 +89,30 @@ def test_requests_at_once_are_bounded_and_keep_their_order(server):
 
 
 def test_the_key_reaches_the_server_and_nothing_else(server):
-    server.faults = [400]
+    server.faults, server.reason = [400], "This model's maximum context length is 8192 tokens"
     [refused] = engine_for(server).generate([hello()])
     assert server.requests[0]["key"] == f"Bearer {KEY}" and refused.finish == "error" and KEY not in refused.error
-    for status in (401, 500):
-        server.faults = [status]
+    for status in (400, 401, 500):
+        server.faults, server.reason = [status], "Billing hard limit has been reached"
         with pytest.raises(EngineFault) as fault:
             engine_for(server, retries=0).generate([hello()])
         assert KEY not in "".join(traceback.format_exception(fault.value))
+
+
+def test_a_refused_call_is_tried_again_by_a_later_run(server, tmp_path):
+    runtime = Runtime(serving={"mock": Serving(engine="openai", url=server.url)}, cache=tmp_path)
+    server.faults, server.reason = [400], "The prompt is too long"
+    finishes = [models_for(runtime)[0]("mock").generate([hello()])[0].finish for _ in range(3)]
+    assert finishes == ["error", "stop", "stop"] and len(server.requests) == 2
+
+
+def test_a_batch_over_many_cells_is_stored_before_the_next_is_asked(server, stored, monkeypatch):
+    monkeypatch.setattr("citeaudit.pipeline.jobs._REPLIES_A_BATCH", 2)
+    serve(server)
+    change(guided={"timing": {"questions": 0}})
+    sizes, generate = [], OpenAiEngine.generate
+    monkeypatch.setattr(OpenAiEngine, "generate", lambda self, asked: sizes.append(len(asked)) or generate(self, asked))
+    assert not make_missing().missing and max(sizes) == 2
 
 
 def test_an_address_with_a_secret_is_refused_without_repeating_it(stored):

@@ -47,6 +47,8 @@ onstart:
         for name, limit in limits.items():
             if limit and name not in workflow.global_resources:
                 workflow.register_resource(name, limit)
+                # The scheduler charges a job only for the resources in its own copy, which it has already made.
+                workflow.scheduler.global_resources[name] = limit
 
 
 onsuccess:

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import asdict
 
-from citeaudit.analysis.groups import Group, Part, amount, with_interval
+from citeaudit.analysis.groups import FAILED_AT_MOST, Group, Part, amount, with_interval
 from citeaudit.analysis.names import METRICS
 from citeaudit.config.settings import Family, Statistics
 from citeaudit.report.numbers import p_value, span
@@ -117,6 +117,11 @@ def rerun_claims(group: Group, rows: list[Row], statistics: Statistics) -> list[
                 # A verdict about all of the pairs needs all of them.
                 if verdict == ("supported" if family.needs == "all" else "contradicted"):
                     verdict = "inconclusive"
+            failed, worst = max((group.share_failed(row[side]), row[side]) for row in own for side in "ab")
+            if failed:
+                reason += f" Under {worst}, {failed:.1%} of the questions failed."
+            if failed > FAILED_AT_MOST and verdict in ("supported", "contradicted"):
+                verdict, reason = "inconclusive", f"{reason} That is too many for a verdict."
             reruns += [rerun_row(group, claim, verdict, reason) for claim in family.claims]
     return reruns
 

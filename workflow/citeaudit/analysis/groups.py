@@ -14,6 +14,9 @@ from citeaudit.stats.intervals import estimate
 from citeaudit.stats.samples import Sample, Scale
 
 Samples = dict[str, Sample]
+# A failed reply cites nothing, and so has no false positive. With more of them than this, no verdict is given.
+FAILED_AT_MOST = 0.05
+FAILURE_METRICS = ("error", "failed")
 ESTIMATE_COLUMNS = ["metric", "value", "low", "high", "n"]
 
 
@@ -34,6 +37,9 @@ class Group:
     @property
     def questions(self) -> int:
         return max(len(sample.ids) for samples in self.systems.values() for sample in samples.values())
+
+    def share_failed(self, system: str) -> float:
+        return sum(sample.value for metric, sample in self.systems[system].items() if metric in FAILURE_METRICS)
 
     @property
     def title(self) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import Field, RootModel
 
-from citeaudit.analysis.groups import Study
+from citeaudit.analysis.groups import FAILED_AT_MOST, FAILURE_METRICS, Study
 from citeaudit.audit.ledger import Ledger, PrintedTable
 from citeaudit.config.base import Strict, validate
 from citeaudit.config.settings import Settings
@@ -79,6 +79,14 @@ class _Comparer:
         ]
         return [row for row in found if Path(row["model"]).name == Path(cell["model"]).name] or found
 
+    def _share_failed(self, ours: Row) -> float:
+        system = ("dataset", "model", "decoding", "backend", "turns", "method")
+        return sum(
+            row["value"]
+            for row in self.estimates
+            if row["metric"] in FAILURE_METRICS and all(row.get(key) == ours.get(key) for key in system)
+        )
+
     def rows(self, printed: float, cell: dict[str, Any]) -> Iterator[Row]:
         if not (found := self._ours(cell) if "metric" in cell and "model" in cell else []):
             yield {"verdict": "not comparable", "departures": cell.get("apart", "this run has no such number")}
@@ -89,6 +97,9 @@ class _Comparer:
             departures = [*self._other(self.set_up.expected), *self.set_up.departures]
             departures += [f"the weights are quantized to {quantization}"] if quantization else []
             verdict = "not comparable" if apart else verdict_for(printed, ours["low"], ours["high"], margin or 0.0)
+            if failed := self._share_failed(ours):
+                departures.append(f"{failed:.1%} of our questions failed")
+                verdict = "inconclusive" if failed > FAILED_AT_MOST and not apart else verdict
             yield {key: ours[key] for key in ("dataset", "model", "metric", "value", "low", "high", "n")} | {
                 "margin": margin,
                 "verdict": verdict,

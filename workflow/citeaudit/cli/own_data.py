@@ -125,17 +125,11 @@ class OwnData:
             raise InputError(f"{self._path}: {error}") from error
 
     def too_long(self) -> dict[str, str]:
-        """By question, with the most example turns. This loads the tokenizer, and no weights."""
-        from citeaudit.engines.prompting import Prompter
-
+        """By question, with the most example turns."""
         serving = self._settings.serving_of(self._job.model)
         if not (name := serving.tokenizer if serving.engine == "openai" else self._job.model):
             return {}
-        prompter, reasons = Prompter(name, Runtime(serving={name: serving})), {}
-        for question in self._experiment.trials.tests:
-            request = self._experiment.request(question)
-            if reason := prompter.too_long(len(prompter.encode(request)), request.max_tokens):
-                reasons[question.id] = reason
+        reasons = self._experiment.too_long(name, Runtime(serving={name: serving}))
         if len(reasons) == len(self._experiment.trials.tests) and self._options.get("skip_too_long"):
             raise InputError(f"{self._path}: every prompt is too long, so none is left: {next(iter(reasons.values()))}")
         return reasons

@@ -37,8 +37,10 @@ class CallCache:
         if missing := {key: call for key, call in zip(keys, calls, strict=True) if key not in self._known}:
             results = compute(list(missing.values()))
             found = {key: json.dumps(result.model_dump()) for key, result in zip(missing, results, strict=True)}
+            # A later run tries a failed call again.
+            failed = {key for key, result in zip(missing, results, strict=True) if getattr(result, "error", None)}
             if self._folder:
-                lines = "".join(f"{key}{value}\n" for key, value in found.items())
+                lines = "".join(f"{key}{value}\n" for key, value in found.items() if key not in failed)
                 write_whole(self._folder / f"{digest(list(found))[:16]}.calls", lines)
             self._known.update(found)
         return [kind.model_validate(json.loads(self._known[key])) for key in keys]

@@ -7,6 +7,7 @@ from transformers import AutoConfig
 from transformers.utils import logging
 
 from citeaudit.engines.base import Runtime
+from citeaudit.engines.starting import starting
 from citeaudit.errors import InputError
 
 
@@ -28,4 +29,5 @@ def load_model(loader: Any, name: str, runtime: Runtime) -> Any:
     if runtime.threads:
         torch.set_num_threads(runtime.threads)
     logging.disable_progress_bar()
-    return _from_hub(loader, name, runtime, dtype=getattr(torch, runtime.dtype)).to(device).eval()
+    with starting(name):
+        return _from_hub(loader, name, runtime, dtype=getattr(torch, runtime.dtype)).to(device).eval()

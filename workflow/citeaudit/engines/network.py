@@ -11,6 +11,7 @@ from transformers import AutoModelForCausalLM
 from citeaudit.engines.attention import IMPLEMENTATION, Memory, Pass, Segment
 from citeaudit.engines.base import Runtime
 from citeaudit.engines.loading import load_model
+from citeaudit.engines.starting import starting
 from citeaudit.errors import InputError
 
 Logits = NDArray[np.float32]
@@ -58,10 +59,11 @@ class _Shapes:
 class Network:
     def __init__(self, name: str, runtime: Runtime) -> None:
         self._model = load_model(AutoModelForCausalLM, name, runtime)
-        self._switch_attention(name)
         on_cpu = runtime.device_of(name) == "cpu" and torch.backends.mkldnn.is_available()
-        if on_cpu and runtime.dtype == "float32":
-            _pack_weights(self._model)
+        with starting(name):
+            self._switch_attention(name)
+            if on_cpu and runtime.dtype == "float32":
+                _pack_weights(self._model)
         self.bytes_a_token: int = self._like.nbytes
 
     @torch.inference_mode()
@@ -77,6 +79,8 @@ class Network:
             self.forward([next_segment(memory, tokens[:-1], len(tokens))])
             [logits] = self.forward([next_segment(memory, tokens[-1:], 0)])
             gap = np.abs(logits[0] - expected).max() / np.abs(expected).max()
+        except torch.OutOfMemoryError:
+            raise
         except (TypeError, ValueError, IndexError, RuntimeError):
             gap = np.inf
         if not gap < (1e-3 if self._model.dtype == torch.float32 else 0.1):

@@ -1,6 +1,7 @@
 """One OpenAI-compatible server, through the official client, which retries time-outs, 429 and 5xx."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -10,6 +11,13 @@ import openai
 
 from citeaudit.config.serving import Serving
 from citeaudit.engines.canary import EngineFault
+
+# Any other refusal, such as one over billing, may pass, and must not become a result.
+_ABOUT_THE_REQUEST = re.compile(
+    r"context.(length|size|window)|too (long|large|many tokens)|schema|grammar|content.(filter|policy|management)"
+    r"|invalid_prompt",
+    re.IGNORECASE,
+)
 
 
 class Refused(Exception):
@@ -58,6 +66,8 @@ class Server:
             try:
                 completion = self._client.chat.completions.create(**arguments)
             except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+                if not _ABOUT_THE_REQUEST.search(str(error)):
+                    raise
                 raise Refused(f"the server refused the request: {self._without_key(error)}") from None
         if not getattr(completion, "choices", None):
             raise EngineFault(f"{self.url} did not answer with a chat completion")

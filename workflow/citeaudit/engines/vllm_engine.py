@@ -12,6 +12,7 @@ from citeaudit.engines.base import Continuation, Likelihood, Messages, Reply, Re
 from citeaudit.engines.canary import EngineFault, refuse_empty
 from citeaudit.engines.grammars import CannotCompile, Grammars
 from citeaudit.engines.prompting import Prompter
+from citeaudit.engines.starting import starting
 from citeaudit.engines.vllm_names import BUILT_IN, LMFE_PROCESSOR, V1_RUNNER, lmfe_arguments
 
 
@@ -27,6 +28,10 @@ class VllmEngine:
 
     @cached_property
     def _llm(self) -> Any:
+        with starting(self._name):
+            return self._start()
+
+    def _start(self) -> Any:
         os.environ.update(V1_RUNNER, VLLM_WORKER_MULTIPROC_METHOD="spawn")
         os.environ.setdefault("VLLM_NO_USAGE_STATS", "1")
         from vllm import LLM

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from citeaudit.config.guided import GuidedJob, backend_of
 from citeaudit.datasets.types import Collection, Question
-from citeaudit.engines.base import Engine, Guidance, Reply, Request
+from citeaudit.engines.base import Engine, Guidance, Reply, Request, Runtime
 from citeaudit.errors import InputError
 from citeaudit.files import seed_from
 from citeaudit.guided.prompt import example_reply, messages_for
@@ -48,6 +48,17 @@ class Experiment:
             seed=seed_from(job.seed, job.sample_seed, question.id, "reply"),
             guidance=Guidance(backend, schema, conversation.whitespace) if backend else None,
         )
+
+    def too_long(self, model: str, runtime: Runtime) -> dict[str, str]:
+        """Why, by question. This loads the tokenizer, and no weights."""
+        from citeaudit.engines.prompting import Prompter
+
+        prompter, reasons = Prompter(model, runtime), {}
+        for question in self.trials.tests:
+            request = self.request(question)
+            if reason := prompter.too_long(len(prompter.encode(request)), request.max_tokens):
+                reasons[question.id] = reason
+        return reasons
 
     def record(self, question: Question, reply: Reply) -> GuidedRecord:
         return GuidedRecord(

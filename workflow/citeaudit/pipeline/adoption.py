@@ -22,7 +22,8 @@ def _sizes(cell: Cell) -> set[int | None]:
 def adoptable(cell: Cell) -> dict[str, str]:
     """Stored lines by question. A record made from another is taken only where that other is the same."""
     found: dict[str, str] = {}
-    for size in sorted(_sizes(cell), key=str) if cell.kind != "calibration" else ():
+    # A timed cell's seconds are those of one batch on one machine.
+    for size in () if cell.kind == "calibration" or cell.is_timed else sorted(_sizes(cell), key=str):
         if (other := _asking(cell, size)).is_missing:
             continue
         lines = read_lines(other.path)

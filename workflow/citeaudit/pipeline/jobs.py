@@ -27,6 +27,7 @@ from citeaudit.search.verdicts import judge_records
 Todo = list[tuple[Sheet, Any]]
 # The rest of a job's memory is for weights and libraries.
 _KEYS_AND_VALUES_SHARE = 0.25
+_REPLIES_A_BATCH = 512
 
 
 class Job:
@@ -86,8 +87,12 @@ class Job:
         def make(todo: Todo) -> Sequence[Record]:
             return run_trials(engine, [(experiments[owner.cell.name], question) for owner, question in todo])
 
+        size = runtime.batch
+        if runtime.reuse and runtime.serving_of(model).engine != "torch":
+            # Such a job has every turn count and seed, and a batch must end well within a cluster's wall time.
+            size = max(1, min(size, _REPLIES_A_BATCH // len(self._cells)))
         # A timed cell has its batches to itself, so that no other arm's work is in its seconds.
-        self._fill([sheet(cell, experiments[cell.name]) for cell in self._cells], make, together=runtime.reuse)
+        self._fill([sheet(cell, experiments[cell.name]) for cell in self._cells], make, size, together=runtime.reuse)
 
     def _causes(self) -> None:
         from citeaudit.guided.replay import Replay, Replayer

@@ -98,6 +98,32 @@ def _require_gpus(tasks: list[Task], settings: Settings, models: dict[str, Model
         require_fit(task, settings, models, gpu_mb or 0)
 
 
+def _require_vllm_device(cells: list[Cell], settings: Settings) -> None:
+    """A CUDA build of vLLM would take the first GPU unasked, in every job at once."""
+    for name, gpus in gpus_of(cells, settings).items():
+        if settings.serving_of(name).engine == "vllm" and not gpus:
+            import torch
+
+            if torch.version.cuda:
+                raise InputError(f"{name} runs on vLLM, built here for CUDA, and has no GPU; set resources.gpus")
+
+
+def _require_room(plan: Plan, cells: list[Cell]) -> None:
+    """Where the settings limit a model's context, no prompt of study 1 may pass it."""
+    longest = {}
+    for cell in sorted((cell for cell in cells if cell.kind == "guided"), key=lambda cell: cell.labels["turns"]):
+        serving = plan.settings.serving_of(model := cell.labels["model"])
+        if serving.context_length and serving.engine != "openai" and not cell.is_timed:
+            longest[cell.labels["dataset"], model] = cell
+    for (dataset, model), cell in longest.items():
+        runtime = Runtime(revisions=cell.pins["models"], serving=plan.settings.models)
+        if reasons := experiments_for(plan, [cell])[cell.name].too_long(model, runtime):
+            raise InputError(
+                f"{dataset} has prompts too long for {model}: {next(iter(reasons.values()))}. Raise its "
+                f"context_length under `models`, or add to the run's `skip`: {list(reasons)}"
+            )
+
+
 def _read_data(plan: Plan, cells: list[Cell], problems: _Problems) -> None:
     readers: dict[str, Callable[[list[Cell]], object]] = {
         "guided": lambda own: experiments_for(plan, own),
@@ -122,7 +148,10 @@ def preflight(plan: Plan, studies: list[str], local: bool) -> None:
     models = _find_models(cells, problems)
     with problems.noted():
         _require_gpus([task for task in plan.tasks if task.cells[0].study in studies], plan.settings, models, local)
+    with problems.noted():
+        _require_vllm_device(cells, plan.settings)
     problems.stop()
+    _require_room(plan, cells)
     for model in models.values():
         model.download()
     for cell in cells:

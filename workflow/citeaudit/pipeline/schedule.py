@@ -23,6 +23,7 @@ RECEIPTS = CACHE / "receipts"
 class Schedule:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
+        self._gpu_type = slurm.gpu_type()
         self._run = uuid.uuid4().hex[:8]
         self._missing = {cell.path.relative_to(CELLS).as_posix(): cell for cell in plan.missing}
 
@@ -48,7 +49,7 @@ class Schedule:
 
     def gpu_type_of(self, wildcards: Any) -> str | None:
         """Slurm refuses a type on a job that asks for no GPU."""
-        return slurm.setting("GPU_TYPE") if self.gpus_of(wildcards) else None
+        return self._gpu_type if self.gpus_of(wildcards) else None
 
     def tidy(self) -> None:
         shutil.rmtree(RECEIPTS / self._run, ignore_errors=True)

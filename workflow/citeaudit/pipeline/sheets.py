@@ -6,6 +6,7 @@ from time import perf_counter
 from typing import Any
 
 from citeaudit.engines.base import Runtime
+from citeaudit.engines.starting import seconds_starting
 from citeaudit.pipeline import provenance
 from citeaudit.pipeline.adoption import adoptable
 from citeaudit.pipeline.progress import Progress
@@ -59,8 +60,8 @@ class Filler:
                     self._progress.reach(self._done())
 
     def _store(self, todo: list[tuple[Sheet, Any]], make: Maker) -> None:
-        started = perf_counter()
-        records, each = make(todo), (perf_counter() - started) / len(todo)
+        started = perf_counter() - seconds_starting()
+        records, each = make(todo), (perf_counter() - seconds_starting() - started) / len(todo)
         for sheet in self._sheets:
             if own := [record for (owner, _), record in zip(todo, records, strict=True) if owner is sheet]:
                 sheet.parts.add({record.id: as_line(record.model_dump()) for record in own})

@@ -1,6 +1,7 @@
 """The cluster's settings. They come from the environment, so that no file that DVC watches has them."""
 
 import os
+import re
 import sys
 
 PREFIX = "CITEAUDIT_SLURM_"
@@ -21,6 +22,15 @@ def required(name: str) -> str:
     if not (value := setting(name)):
         _stop(f"the Slurm profile needs {PREFIX}PARTITION and {PREFIX}ACCOUNT; {PREFIX}{name} is not set")
     return repr(value)
+
+
+def gpu_type() -> str | None:
+    if (value := setting("GPU_TYPE")) and not re.fullmatch(r"[\w.]+", value, re.ASCII):
+        _stop(
+            f"Snakemake's Slurm plugin takes only letters, digits, _ and . in {PREFIX}GPU_TYPE, not {value!r}; "
+            "unset it, and name a partition that has only those cards"
+        )
+    return value
 
 
 def number(name: str, usual: int) -> int:

@@ -8,13 +8,15 @@ import numpy as np
 from sentence_transformers import SentenceTransformer
 
 from citeaudit.engines.base import Runtime
+from citeaudit.engines.starting import starting
 from citeaudit.errors import InputError
 
 
 @cache
 def _encoder(name: str, revision: str | None, device: str, dtype: str) -> Any:
     try:
-        return SentenceTransformer(name, revision=revision, device=device, model_kwargs={"dtype": dtype})
+        with starting(name):
+            return SentenceTransformer(name, revision=revision, device=device, model_kwargs={"dtype": dtype})
     except (OSError, ValueError) as error:
         raise InputError(f"cannot load the retriever {name!r}: {str(error).splitlines()[0]}") from error
 
