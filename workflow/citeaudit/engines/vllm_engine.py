@@ -16,6 +16,13 @@ from citeaudit.engines.starting import starting
 from citeaudit.engines.vllm_names import BUILT_IN, LMFE_PROCESSOR, V1_RUNNER, lmfe_arguments
 
 
+def is_built_for_cuda() -> bool:
+    """Asked of torch, which vLLM's build must match, since importing vLLM is slow."""
+    import torch
+
+    return bool(torch.version.cuda)
+
+
 class VllmEngine:
     def __init__(self, name: str, runtime: Runtime, backend: str | None) -> None:
         self._name, self._runtime = name, runtime

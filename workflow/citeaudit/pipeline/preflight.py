@@ -102,9 +102,9 @@ def _require_vllm_device(cells: list[Cell], settings: Settings) -> None:
     """A CUDA build of vLLM would take the first GPU unasked, in every job at once."""
     for name, gpus in gpus_of(cells, settings).items():
         if settings.serving_of(name).engine == "vllm" and not gpus:
-            import torch
+            from citeaudit.engines.vllm_engine import is_built_for_cuda
 
-            if torch.version.cuda:
+            if is_built_for_cuda():
                 raise InputError(f"{name} runs on vLLM, built here for CUDA, and has no GPU; set resources.gpus")
 
 
