@@ -62,7 +62,8 @@ def _draw_panel(axes: Any, chart: Chart, panel: Panel, every_series: list[str]) 
     elif chart.kind == "bars":
         axes.set_xticks(range(len(places)), places)
         axes.axhline(0, color="#000000", linewidth=0.6)
-    axes.set(title=textwrap.fill(panel.title, 50 if len(chart.panels) < 3 else 32), xlabel=labels[0], ylabel=labels[1])
+    title = textwrap.fill(panel.title, 50 if len(chart.panels) < 3 else 32, break_on_hyphens=False)
+    axes.set(title=title, xlabel=labels[0], ylabel=labels[1])
     axes.grid(axis="x" if chart.kind == "forest" else "y", linewidth=0.3)
 
 

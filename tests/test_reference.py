@@ -1,0 +1,206 @@
+"""The committed reference run: its tables follow from its scores, and the docs from its tables."""
+
+import csv
+import json
+import re
+import shutil
+from functools import cache
+
+import pytest
+from citeaudit.config.settings import load_settings
+from citeaudit.pipeline.reference import rebuild
+from conftest import ROOT
+
+REFERENCE = ROOT / "results/reference"
+SMALL, LARGER = (f"HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "360M"))
+XQUAD_135, XQUAD_360, STATUTES, ASQA, QAMPARI, ELI5 = RUNS = [
+    {"dataset": dataset, "model": model}
+    for dataset, model in [("xquad-en", SMALL), ("xquad-en", LARGER)]
+    + [(name, SMALL) for name in ("statutes", "asqa", "qampari", "eli5")]
+]
+WRONG = "false_positives_per_reference"
+FINDINGS = (ROOT / "docs/findings.md").read_text()
+HEADLINES = (ROOT / "README.md").read_text().split("## Findings")[1].split("\n## ")[0]
+MEASURED = re.compile(r"\d\.\d|\d%")
+
+
+@cache
+def read(path):
+    return list(csv.DictReader(path.read_text().splitlines()))
+
+
+def rows(table, **wanted):
+    found = read(REFERENCE / f"tables/{table}.csv")
+    return [row for row in found if all(row[key] == str(value) for key, value in wanted.items())]
+
+
+def shown(row, key="value", form=".1f", factor=100):
+    value, low, high = (format(float(row[name]) * factor, form) for name in (key, "low", "high"))
+    return f"{value} [{low}, {high}]"
+
+
+def cell(run, arm, metric):
+    backend, turns = arm.split("@")
+    (row,) = rows("guided_cells", **run, backend=backend, turns=turns, metric=metric)
+    return row
+
+
+def share(row):
+    return f"{float(row['value']):.0%}"
+
+
+def gap(run, metric, a, b, verdict, form="+.1f", factor=100):
+    found = rows("comparisons", **run, metric=metric, a=a, b=b)
+    assert {row["verdict"] for row in found} == {verdict}, (run, metric, a, b)
+    return shown(found[0], "difference", form, factor)
+
+
+def search_gap(run, metric, a, verdict="inconclusive"):
+    return gap(run, metric, a, "think-cite", verdict)
+
+
+def cut_off(run):
+    values = [float(row["value"]) for row in rows("guided_cells", **run, metric="truncated")]
+    return f"{sum(values) / len(values):.0%}"
+
+
+def correlation(form):
+    (row,) = rows("reward_progress", **ASQA, form=form, depth=1, quality="em_recall")
+    return shown(row, form="+.2f", factor=1)
+
+
+def without(phrases, text):
+    text = " ".join(text.split())
+    for phrase in phrases:
+        assert phrase in text
+        text = text.replace(phrase, "")
+    return text
+
+
+def test_the_tables_follow_from_the_scores(tmp_path):
+    folder = shutil.copytree(REFERENCE, tmp_path / "reference", ignore=shutil.ignore_patterns("tables", "figures"))
+    rebuild(folder, workers=1)
+    for kind in ("tables", "figures"):
+        assert {path.name for path in (folder / kind).iterdir()} == {path.name for path in (REFERENCE / kind).iterdir()}
+
+    def values(path):
+        texts = [text for row in read(path) for text in row.values()]
+        return [float(text) if re.fullmatch(r"-?\d+\.\d+(e.\d+)?", text) else text for text in texts]
+
+    for path in (folder / "tables").glob("*.csv"):
+        assert values(path) == pytest.approx(values(REFERENCE / "tables" / path.name)), path.name
+
+
+def test_it_is_the_public_preset_with_its_families_and_margins():
+    then, now = load_settings(REFERENCE / "params.yaml"), load_settings(ROOT / "params.yaml", "public")
+    assert (then.guided, then.search, then.statistics) == (now.guided, now.search, now.statistics)
+    cells = rows("guided_cells", metric="success") + rows("search_cells", metric="citation_recall")
+    sizes = [{row["n"] for row in cells if run.items() <= row.items()} for run in RUNS]
+    assert sizes == [{"100"}, {"100"}, {"60"}, {"16"}, {"16"}, {"16"}]
+
+
+def test_it_holds_no_question_or_passage_of_the_sources(mirror):
+    committed = "".join(path.read_text() for path in REFERENCE.rglob("*") if path.suffix in (".csv", ".jsonl", ".json"))
+    articles = json.loads(next(mirror.rglob("xquad.en.json")).read_text())["data"]
+    texts = [part["context"] for article in articles for part in article["paragraphs"]]
+    texts += [asked["question"] for article in articles for part in article["paragraphs"] for asked in part["qas"]]
+    for path in mirror.rglob("*_first_100_examples.json"):
+        texts += [item["question"] for item in json.loads(path.read_text())]
+    assert len(texts) > 1500
+    assert [text for text in texts if text[:40] in committed] == []
+
+
+def test_the_findings_give_every_verdict():
+    listed = {
+        claim: verdicts.split(" | ") for claim, verdicts in re.findall(r"^\| `(.+?)` \| (.+) \|$", FINDINGS, re.MULTILINE)
+    }
+    expected = {}
+    for published in rows("claims", evidence="published"):
+        again = {(r["dataset"], r["model"]): r["verdict"] for r in rows("claims", claim=published["claim"])[1:]}
+        runs = RUNS[:3] if published["paper"] == "2509.06631" else RUNS[3:]
+        verdicts = [again.get(tuple(run.values()), again.get(("", ""), "not run")) for run in runs]
+        expected[published["claim"]] = [published["verdict"], *verdicts]
+    assert listed == expected
+
+
+def test_the_published_figures_in_the_findings_are_the_audits():
+    def figures(text):
+        return set(re.findall(r"(?<![\w.-])\d+(?:[.,]\d+)*%?", text))
+
+    claims = [
+        ["backends-differ"],
+        ["hundreds-to-single-digits"],
+        ["times-comparable"],
+        ["gains-are-significant", "baselines-share-the-model"],
+    ]
+    said = [figures(text) for text in re.findall(r"\*\*Published\.\*\*(.+?)\n- ", FINDINGS, re.DOTALL)]
+    for quoted, names in zip(filter(None, said), claims, strict=True):
+        assert quoted <= figures(" ".join(rows("claims", claim=name)[0]["reason"] for name in names))
+
+
+def test_every_figure_of_the_rerun_in_the_findings_is_its_row():
+    bare, taught = (rows("divergence_pairs", **XQUAD_360, turns=n, a="outlines", b="xgrammar")[0] for n in (0, 2))
+    copied, searched = (
+        shown(rows("search_cells", **ASQA, method=method, metric="citation_recall")[0])
+        for method in ("copy-passage", "think-cite")
+    )
+    (detectable,) = {row["detectable"] for row in rows("comparisons", family="every-part-helps", metric="em_recall")}
+    unseen = [search_gap(run, "citation_recall_independent", "vanilla") for run in (ASQA, QAMPARI, ELI5)]
+    phrases = [
+        f"{cut_off(XQUAD_135)} and {cut_off(XQUAD_360)} on XQuAD, and {cut_off(STATUTES)} on the statutes",
+        f"from {shown(cell(XQUAD_360, 'none@0', 'success'))} to {shown(cell(XQUAD_360, 'xgrammar@0', 'success'))}, "
+        f"by {gap(XQUAD_360, 'success', 'none@0', 'xgrammar@0', 'higher')}",
+        f"the difference is {gap(XQUAD_360, 'success', 'none@2', 'xgrammar@2', 'equivalent')}",
+        f"gains {gap(XQUAD_135, 'success', 'none@0', 'xgrammar@0', 'higher')} on XQuAD",
+        f"but {share(cell(XQUAD_135, 'xgrammar@0', 'truncated'))} of those",
+        f"alone it gains {gap(XQUAD_135, 'valid_success', 'none@0', 'xgrammar@0', 'equivalent')}",
+        f"no guidance, by {gap(STATUTES, 'success', 'none@2', 'lmfe@2', 'lower')}",
+        f"than Outlines, by {gap(XQUAD_360, WRONG, 'outlines@0', 'xgrammar@0', 'higher')}",
+        f"than LMFE, by {gap(XQUAD_360, 'success', 'lmfe@0', 'xgrammar@0', 'higher')}",
+        f"to {share(bare)} of the questions, and {bare['white space']} of the other {100 - 100 * float(bare['value']):.0f}",
+        f"the same reply to {share(taught)}",
+        f"one turn, by {gap(STATUTES, WRONG, 'xgrammar@1', 'lmfe@1', 'lower')}",
+        f"with two, by {gap(STATUTES, WRONG, 'xgrammar@2', 'lmfe@2', 'lower')}",
+        f"{share(cell(STATUTES, 'lmfe@2', 'truncated'))} of its replies are cut off "
+        f"against {share(cell(STATUTES, 'xgrammar@2', 'truncated'))}",
+        f"{shown(cell(STATUTES, 'lmfe@2', 'success'))} against {shown(cell(STATUTES, 'xgrammar@2', 'success'))}",
+        f"rate under all three, by {gap(XQUAD_135, WRONG, 'xgrammar@0', 'xgrammar@2', 'lower')}",
+        f"rises under all three, by {gap(XQUAD_360, 'success', 'xgrammar@0', 'xgrammar@2', 'higher')}",
+        f"{gap(XQUAD_360, 'missed_per_query', 'lmfe@0', 'xgrammar@0', 'lower', '+.2f', 1)} references",
+        f"{shown(cell(XQUAD_135, 'xgrammar@0', 'fabricated_listed'))} percent",
+        f"raises success by {gap(XQUAD_135, 'success', 'xgrammar@0', 'grounded@0', 'higher')}",
+        f"correctness differs from vanilla's by {search_gap(ASQA, 'em_recall', 'vanilla')}",
+        f"Citation recall differs from vanilla's by {search_gap(ASQA, 'citation_recall', 'vanilla')}",
+        f"generated tokens by {search_gap(ASQA, 'citation_recall', 'rerank')}",
+        f"closed book, {search_gap(ELI5, 'citation_recall', 'closed-book', 'higher')}",
+        f"about {100 * float(detectable):.0f} points of correctness",
+        f"{unseen[0]} on ASQA, {unseen[1]} on QAMPARI and {unseen[2]} on ELI5",
+        f"passage scores {copied}, and the search {searched}",
+        f"{correlation('shifted')} in the repaired form, and at {correlation('released')}",
+    ]
+    text = re.sub(r"\*\*Published\.\*\*.+?\n- ", "", FINDINGS, flags=re.DOTALL)
+    assert not MEASURED.search(without([*phrases, "95% intervals"], text))
+
+
+def test_what_the_findings_say_of_every_cell():
+    def values(table, **wanted):
+        return {float(row["value"]) for row in rows(table, **wanted)}
+
+    assert values("guided_cells", metric="error") == {0}
+    assert values("guided_cells", backend="grounded", metric="fabricated_listed") == {0}
+    assert [row["verdict"] for row in rows("comparisons", study="search") if row["verdict"] != "inconclusive"] == ["higher"]
+    correct = [row["method"] for row in rows("search_cells", metric="qampari_recall_top5") if float(row["value"])]
+    assert correct == ["copy-passage"]
+    assert {row["verdict"] for row in rows("comparisons", **XQUAD_360, family="turns-help", metric="success")} == {"higher"}
+
+
+def test_every_figure_in_the_readmes_findings_is_its_row():
+    assert rows("claims", claim="backends-differ")[0]["reason"].startswith("Of 18 pairs")
+    phrases = [
+        "none of the 18 pairs",
+        f"{gap(XQUAD_360, 'success', 'none@0', 'xgrammar@0', 'higher')} with no example turn",
+        f"{gap(XQUAD_360, 'success', 'none@2', 'xgrammar@2', 'equivalent')} with two",
+        f"{shown(cell(XQUAD_135, 'xgrammar@0', 'fabricated_listed'))} percent",
+    ]
+    assert not MEASURED.search(without([*phrases, "95% intervals"], HEADLINES))
+    assert (ROOT / re.search(r"!\[.*\]\((.+)\)", HEADLINES)[1]).is_file()
