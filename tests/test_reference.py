@@ -112,7 +112,8 @@ def test_it_holds_no_question_or_passage_of_the_sources(mirror):
 
 def test_the_findings_give_every_verdict():
     listed = {
-        claim: verdicts.split(" | ") for claim, verdicts in re.findall(r"^\| `(.+?)` \| (.+) \|$", FINDINGS, re.MULTILINE)
+        claim: verdicts.split(" | ")
+        for claim, verdicts in re.findall(r"^\| `(.+?)` \| (.+) \|$", FINDINGS, re.MULTILINE)
     }
     expected = {}
     for published in rows("claims", evidence="published"):
@@ -157,7 +158,8 @@ def test_every_figure_of_the_rerun_in_the_findings_is_its_row():
         f"no guidance, by {gap(STATUTES, 'success', 'none@2', 'lmfe@2', 'lower')}",
         f"than Outlines, by {gap(XQUAD_360, WRONG, 'outlines@0', 'xgrammar@0', 'higher')}",
         f"than LMFE, by {gap(XQUAD_360, 'success', 'lmfe@0', 'xgrammar@0', 'higher')}",
-        f"to {share(bare)} of the questions, and {bare['white space']} of the other {100 - 100 * float(bare['value']):.0f}",
+        f"to {share(bare)} of the questions",
+        f"{bare['white space']} of the other {100 - 100 * float(bare['value']):.0f}",
         f"the same reply to {share(taught)}",
         f"one turn, by {gap(STATUTES, WRONG, 'xgrammar@1', 'lmfe@1', 'lower')}",
         f"with two, by {gap(STATUTES, WRONG, 'xgrammar@2', 'lmfe@2', 'lower')}",
@@ -188,10 +190,14 @@ def test_what_the_findings_say_of_every_cell():
 
     assert values("guided_cells", metric="error") == {0}
     assert values("guided_cells", backend="grounded", metric="fabricated_listed") == {0}
-    assert [row["verdict"] for row in rows("comparisons", study="search") if row["verdict"] != "inconclusive"] == ["higher"]
+    assert [row["verdict"] for row in rows("comparisons", study="search") if row["verdict"] != "inconclusive"] == [
+        "higher"
+    ]
     correct = [row["method"] for row in rows("search_cells", metric="qampari_recall_top5") if float(row["value"])]
     assert correct == ["copy-passage"]
-    assert {row["verdict"] for row in rows("comparisons", **XQUAD_360, family="turns-help", metric="success")} == {"higher"}
+    assert {row["verdict"] for row in rows("comparisons", **XQUAD_360, family="turns-help", metric="success")} == {
+        "higher"
+    }
 
 
 def test_every_figure_in_the_readmes_findings_is_its_row():

@@ -48,7 +48,9 @@ class ModelFiles:
 
     def download(self) -> None:
         if self.absent:
-            print(f"Downloading {self.name}: {sum(self.absent.values()) / 1e9:.1f} GB", flush=True)
+            # A mirror of the hub may list no sizes.
+            size = sum(self.absent.values())
+            print(f"Downloading {self.name}" + (f": {size / 1e9:.1f} GB" if size else ""), flush=True)
             try:
                 snapshot_download(self.name, revision=self.revision, allow_patterns=list(self.absent))
             except Exception as error:  # The hub's client raises many kinds, some of its HTTP library's.
