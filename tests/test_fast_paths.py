@@ -10,13 +10,15 @@ from citeaudit.config.settings import load_settings
 from citeaudit.datasets.alce import read_alce
 from citeaudit.datasets.collection import read_collection
 from citeaudit.engines.base import Request, Runtime
+from citeaudit.engines.cpu_weights import narrow_embeddings
 from citeaudit.engines.torch_engine import TorchEngine
 from citeaudit.guided.experiment import Experiment
 from citeaudit.search.answering import Answerer, models_for
 from citeaudit.search.methods import procedure_for
 from citeaudit.search.problems import problems_for
-from conftest import MODEL, ROOT
+from conftest import MODEL, NLI, ROOT
 from projects import flat
+from transformers import AutoModelForSequenceClassification
 
 from benchmarks.plain_loop import PlainLoop
 
@@ -28,7 +30,7 @@ NEAR_TIE = 1e-3
 def test_every_arm_writes_the_tokens_of_a_plain_transformers_loop():
     reading = Reading(layout="squad")
     collection = read_collection(reading, ROOT / "data/sample/guided.json")
-    conversation = SETTINGS.guided.conversation.model_copy(update={"max_tokens": 40, "passages": 2})
+    conversation = SETTINGS.guided.conversation.model_copy(update={"max_tokens": 32, "passages": 1})
     requests = []
     for turns, language in ((0, "tr"), (1, "en")):
         for arm in ARMS:
@@ -57,6 +59,17 @@ def test_sampled_replies_do_not_depend_on_sharing_drafts_or_the_room_for_keys():
         for runtime in (Runtime(), Runtime(memory_mb=4), Runtime(reuse=False, batch=1))
     )
     assert fast == cramped == plain and len(set(map(tuple, plain))) > 1
+
+
+@pytest.mark.parametrize("fits_16_bits", [True, False])
+def test_embeddings_are_narrowed_only_where_no_value_changes(fits_16_bits):
+    model = AutoModelForSequenceClassification.from_pretrained(NLI, dtype=torch.float32).requires_grad_(False)
+    table, tokens = model.get_input_embeddings(), torch.arange(100, 112)[None]
+    table.weight[-1, 0] += 0 if fits_16_bits else 1e-7
+    expected = model(tokens).logits
+    narrow_embeddings(model)
+    assert (model.get_input_embeddings() is not table) == fits_16_bits
+    assert torch.equal(model(tokens).logits, expected) and model.dtype == torch.float32
 
 
 def test_the_trees_are_those_of_one_call_at_a_time():

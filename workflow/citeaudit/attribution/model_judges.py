@@ -10,6 +10,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoModelForSequenceClassificati
 
 from citeaudit.attribution.judges import Judge, Pair
 from citeaudit.engines.base import Runtime
+from citeaudit.engines.cpu_weights import narrow_embeddings
 from citeaudit.engines.loading import load_config, load_model
 from citeaudit.errors import InputError
 from citeaudit.records.types import Verdict
@@ -71,6 +72,8 @@ class _Classifier(_ModelJudge):
     def __init__(self, name: str, runtime: Runtime, entailment: int) -> None:
         super().__init__(AutoModelForSequenceClassification, name, runtime, CLASSIFIER_TOKENS)
         self._entailment = entailment
+        if (runtime.device_of(name), runtime.dtype) == ("cpu", "float32"):
+            narrow_embeddings(self._model)
 
     def _encode(self, pair: Pair) -> Any:
         # A literal "</s>" in an answer is text; BART would read it as the end of the input.

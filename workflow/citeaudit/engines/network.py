@@ -10,6 +10,7 @@ from transformers import AutoModelForCausalLM
 
 from citeaudit.engines.attention import IMPLEMENTATION, Memory, Pass, Segment
 from citeaudit.engines.base import Runtime
+from citeaudit.engines.cpu_weights import narrow_embeddings, pack_weights, release_freed_memory
 from citeaudit.engines.loading import load_model
 from citeaudit.engines.starting import starting
 from citeaudit.errors import InputError
@@ -23,26 +24,6 @@ def next_segment(memory: Memory, tokens: list[int], read_from: int) -> Segment:
     memory.append(list(range(known, known + len(tokens))))
     visible = np.tri(len(tokens), len(memory), known, dtype=bool)
     return Segment(memory, tokens, visible, range(max(0, read_from - known), len(tokens)))
-
-
-class _PackedLinear(torch.nn.Module):
-    """Weights laid out once as oneDNN wants them. A stock layer does that anew in every call."""
-
-    def __init__(self, linear: Any) -> None:
-        super().__init__()
-        self._packed = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach(), None)
-        self._bias = linear.bias
-
-    def forward(self, inputs: Any) -> Any:
-        return torch.ops.mkldnn._linear_pointwise(inputs, self._packed, self._bias, "none", [], "")
-
-
-def _pack_weights(module: Any) -> None:
-    for name in [name for name, _ in module.named_children()]:
-        if type(child := getattr(module, name)) is torch.nn.Linear:
-            setattr(module, name, _PackedLinear(child))
-        else:
-            _pack_weights(child)
 
 
 class _Shapes:
@@ -63,7 +44,9 @@ class Network:
         with starting(name):
             self._switch_attention(name)
             if on_cpu and runtime.dtype == "float32":
-                _pack_weights(self._model)
+                pack_weights(self._model)
+                narrow_embeddings(self._model)
+                release_freed_memory()
         self.bytes_a_token: int = self._like.nbytes
 
     @torch.inference_mode()
