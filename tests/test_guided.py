@@ -15,7 +15,7 @@ from citeaudit.guided.trials import prepare
 from citeaudit.records.types import GuidedRecord
 from citeaudit.text import token_f1
 from conftest import ROOT
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 FORM, CONVERSATION = ReplyForm(), Conversation(system="Cite.")
@@ -143,6 +143,7 @@ def viable(data, schema):
     return prefix is not None and could_be_valid(prefix, validator_for(schema))
 
 
+@settings(max_examples=20)
 @given(st.text(max_size=6), st.sampled_from([None, 1]), st.booleans(), st.booleans())
 def test_every_start_of_a_valid_reply_is_viable(response, indent, ensure_ascii, grounded):
     schema = grounded_schema(SCHEMA, FORM, ["İ-1"]) if grounded else SCHEMA

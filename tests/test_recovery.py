@@ -19,8 +19,6 @@ from citeaudit.search.baselines import copy_passage
 from conftest import ROOT, shell
 from projects import COPYING, change, content, make_missing, plan, records_in
 
-KILLS = 10
-
 
 @pytest.fixture
 def undisturbed(stored):
@@ -87,13 +85,21 @@ def stored_files():
 
 
 @pytest.mark.model
-def test_a_run_killed_at_ten_random_moments_ends_as_one_that_was_not(stored):
+@pytest.mark.parametrize(
+    ("kills", "smaller"),
+    [
+        (2, {"guided": {"conversation": {"max_tokens": 12}}, "search": {"runs": []}}),
+        pytest.param(10, {}, marks=pytest.mark.slow),
+    ],
+)
+def test_a_run_killed_at_random_moments_ends_as_one_that_was_not(stored, kills, smaller):
     guided = {"arms": ["none", "xgrammar"], "turns": [1], "shards": 2}
     change(audit_papers=False, resources={"batch": 1}, guided=guided, search={"methods": ["think-cite"], "shards": 2})
+    change(**smaller)
     cells, draw = make_missing().cells, random.Random(0)
     undisturbed, command = content(cells), [sys.executable, "-m", "citeaudit", "run", "--cores", "1"]
     shutil.rmtree("results")
-    for kill in range(KILLS):
+    for kill in range(kills):
         before, process = stored_files(), subprocess.Popen(command, start_new_session=True)
         # Most of a run's time is start-up, so most kills wait for it to begin to write.
         while kill % 3 != 1 and stored_files() <= before and process.poll() is None:

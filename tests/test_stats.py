@@ -1,4 +1,5 @@
 from functools import cache
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -49,7 +50,9 @@ def test_bonett_price_matches_the_published_example():
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=8))
 def test_holm_matches_statsmodels(p_values):
-    assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
+    # statsmodels collects garbage in every call, which is slow once torch is loaded.
+    with patch("gc.collect"):
+        assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
 
 
 @pytest.mark.parametrize("n", SIZES)

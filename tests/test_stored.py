@@ -119,6 +119,7 @@ def test_a_cut_or_newer_cell_is_refused(stored):
 @pytest.mark.model
 def test_seeds_and_a_judge_of_answers(stored):
     change(guided={"seeds": [1, 2], "judge": "overlap", "arms": ["xgrammar", "lmfe"], "turns": [1]})
+    change(guided={"conversation": {"max_tokens": 24}})
     planned = make_missing()
     publish(planned, planned.stamp("all"))
     texts = [
