@@ -9,6 +9,7 @@ from typing import Any
 
 from citeaudit.errors import InputError
 
+PARAMS = "params.yaml"
 MEGABYTE = 2**20
 MAX_DATA_BYTES = 1024 * MEGABYTE
 MAX_SETTINGS_BYTES = MEGABYTE

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from functools import lru_cache
+from itertools import starmap
 
 
 def words(text: str) -> list[str]:
@@ -21,12 +22,26 @@ def search_terms(text: str) -> list[str]:
     return [spelling for word in words(text) for spelling in spellings(word)]
 
 
+def _tally(text: str) -> tuple[Counter[str], list[tuple[str, ...]]]:
+    """The words that have one spelling, counted, and the spellings of each other word."""
+    found = words(text)
+    certain = " ".join([word for word in found if "I" not in word]).replace("İ", "i").lower().split()
+    return Counter(certain), [spellings(word) for word in found if "I" in word]
+
+
+# Every arm, turn count and seed is held to the same references.
+_tally_of_reference = lru_cache(maxsize=2**13)(_tally)
+
+
 def token_f1(answer: str, reference: str) -> float:
     """Word-level F1. A capital I is read as `ı` only where either text has the word in that form."""
-    texts = [[spellings(word) for word in words(text)] for text in (answer, reference)]
-    certain = {forms[0] for text in texts for forms in text if len(forms) == 1}
-    ours, theirs = (Counter(forms[-1] if forms[-1] in certain else forms[0] for forms in t) for t in texts)
-    shared = (ours & theirs).total()
+    tallies = _tally(answer), _tally_of_reference(reference)
+
+    def chosen(english: str, turkish: str) -> str:
+        return turkish if any(turkish in certain for certain, _ in tallies) else english
+
+    ours, theirs = (certain + Counter(starmap(chosen, others)) if others else certain for certain, others in tallies)
+    shared = sum([min(ours[word], theirs[word]) for word in ours.keys() & theirs.keys()])
     return 2 * shared / (ours.total() + theirs.total()) if shared else 0.0
 
 

@@ -6,15 +6,16 @@ from typing import cast
 from citeaudit.analysis.names import INDEPENDENT, SEARCH_METRICS
 from citeaudit.analysis.scored import Scored, size_notes
 from citeaudit.attribution import calibration
-from citeaudit.attribution.metrics import JUDGED
 from citeaudit.config.search import Search, SearchJob
 from citeaudit.records.cells import iter_records, read_cell, read_header
 from citeaudit.records.plan import Cell
+from citeaudit.records.skimming import skim_searches
 from citeaudit.records.types import Answer, CalibrationRecord, Cost, SearchRecord, VerdictsRecord
 from citeaudit.search.verdicts import stored_scores
 from citeaudit.stats.samples import COUNT, Scores, collect
 
 FINAL, COSTS, REWARDS = "final", "costs", "rewards"
+_FREE = Cost()
 
 
 def prefix_rewards(record: SearchRecord) -> list[float]:
@@ -29,7 +30,7 @@ def prefix_rewards(record: SearchRecord) -> list[float]:
 
 
 def _costs(answer: Answer) -> Scores:
-    policy, reward, judge = (answer.costs.get(role, Cost()) for role in ("policy", "reward", "judge"))
+    policy, reward, judge = (answer.costs.get(role, _FREE) for role in ("policy", "reward", "judge"))
     return {
         "policy_calls": policy.calls,
         "prompt_tokens": policy.prompt_tokens,
@@ -47,11 +48,9 @@ def quality(
     """`verdicts` are by judge."""
     scores: Scores = {"failed": answer.error is not None, "empty": not answer.output.strip()}
     for judge, stored in verdicts.items():
-        suffix, found = (
-            "" if judge == search.judge else INDEPENDENT,
-            stored_scores(record, answer, stored, task, search.rules),
-        )
-        scores |= {name + suffix: value for name, value in found.items() if not suffix or name in JUDGED}
+        suffix = "" if judge == search.judge else INDEPENDENT
+        found = stored_scores(record, answer, stored, task, search.rules, only_judged=bool(suffix))
+        scores |= {name + suffix: value for name, value in found.items()}
     return scores
 
 
@@ -59,7 +58,7 @@ def score_answers(cell: Cell, judged: list[Cell], search: Search) -> Scored:
     job, tally, error = cast(SearchJob, cell.settings), Counter[str](), None
     views, judges = defaultdict[str, dict[str, Scores]](dict), [judge.labels["judge"] for judge in judged]
     streams = [iter_records(judge.path, VerdictsRecord) for judge in judged]
-    for record in iter_records(cell.path, SearchRecord):
+    for record in skim_searches(cell.path):
         verdicts = dict(zip(judges, map(next, streams), strict=True))
         views[COSTS][record.id] = _costs(record.answers[-1])
         if cell.is_timed:
@@ -70,7 +69,7 @@ def score_answers(cell: Cell, judged: list[Cell], search: Search) -> Scored:
         scores = {node: quality(record, one, verdicts, job.reading.layout, search) for node, one in by_node.items()}
         views[FINAL][record.id] = scores[record.answers[-1].node]
         for iteration, answer in stages:
-            tokens = answer.costs.get("policy", Cost()).output_tokens
+            tokens = answer.costs.get("policy", _FREE).output_tokens
             views[str(iteration)][record.id] = scores[answer.node] | {"generated_tokens": tokens}
         views[REWARDS][record.id] = {str(depth): reward for depth, reward in enumerate(prefix_rewards(record), 1)}
         tally.update(

@@ -31,11 +31,13 @@ METRICS: dict[str, Scale] = {
 }
 JUDGED = ("claim_recall", "citation_recall", "citation_precision")
 CORRECTNESS = {"asqa": "em_recall", "qampari": "qampari_recall_top5", "eli5": "claim_recall"}
-_NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
+_PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]+")
+# This is \b(a|an|the)\b, led by a letter so that the search can skip ahead.
+_ARTICLE = re.compile(r"a(?<!\wa)n?\b|t(?<!\wt)he\b")
 
 
 def normalised(text: str) -> str:
-    return " ".join(re.sub(r"\b(a|an|the)\b", " ", text.lower().translate(_NO_PUNCTUATION)).split())
+    return " ".join(_ARTICLE.sub(" ", _PUNCTUATION.sub("", text.lower())).split())
 
 
 def _short_answers(answer: str, questions: list[list[str]]) -> dict[str, float]:

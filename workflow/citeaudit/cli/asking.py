@@ -11,8 +11,7 @@ from citeaudit.config.settings import load_settings
 from citeaudit.datasets.passages import read_passages
 from citeaudit.engines.base import Runtime
 from citeaudit.errors import InputError
-from citeaudit.files import project_file
-from citeaudit.pipeline.plan import PARAMS
+from citeaudit.files import PARAMS, project_file
 from citeaudit.search.answering import Answerer, models_for
 from citeaudit.search.methods import procedure_for
 from citeaudit.search.problems import Problem, make_retriever

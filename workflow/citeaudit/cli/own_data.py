@@ -12,11 +12,10 @@ from citeaudit.config.settings import Settings, load_settings, merged
 from citeaudit.datasets.collection import read_collection
 from citeaudit.engines.base import Runtime
 from citeaudit.errors import InputError
-from citeaudit.files import MAX_SETTINGS_BYTES, digest, project_file, read_text, write_yaml
+from citeaudit.files import MAX_SETTINGS_BYTES, PARAMS, digest, project_file, read_text, write_yaml
 from citeaudit.guided.experiment import Experiment
 from citeaudit.guided.own_schema import reply_form, system_prompt_for
 from citeaudit.pipeline.grid import Grid
-from citeaudit.pipeline.plan import PARAMS
 
 _PLENTY_OF_QUESTIONS = 20
 

@@ -7,8 +7,7 @@ from citeaudit.config.settings import load_settings
 from citeaudit.datasets.fetch import fetch
 from citeaudit.datasets.rows import read_rows
 from citeaudit.errors import InputError
-from citeaudit.files import content_digest, files_in, project_file
-from citeaudit.pipeline.plan import PARAMS
+from citeaudit.files import PARAMS, content_digest, files_in, project_file
 
 
 def named_dataset(name: Path) -> Dataset | None:

@@ -5,7 +5,8 @@ import re
 from citeaudit.datasets.types import Passage
 
 OPEN_TAG, CLOSE_TAG = "(doc_id)", "(/doc_id)"
-TAG = re.compile(rf"{re.escape(OPEN_TAG)}((?:(?!{re.escape(OPEN_TAG)}).)*?){re.escape(CLOSE_TAG)}")
+# What stands between the two on one line, and holds neither.
+TAG = re.compile(r"\(doc_id\)((?:[^(\n]++|\((?!/?doc_id\)))*+)\(/doc_id\)")
 
 
 def has_tags(value: object) -> bool:

@@ -25,7 +25,7 @@ def parse(text: str, *, partial: bool = False) -> Any:
 
 
 def _unescaped(text: str) -> str:
-    return _ESCAPES.sub(lambda match: json.loads(f'"{match[0]}"'), text)
+    return _ESCAPES.sub(lambda match: json.loads(f'"{match[0]}"'), text) if "\\" in text else text
 
 
 def _unique(ids: Iterable[str]) -> list[str]:
@@ -49,10 +49,12 @@ def mentioned_ids(text: str, known: list[str]) -> list[str]:
     # A bare number in prose is no citation, so such an ID counts only in square brackets.
     # Only IDs that could match are in the pattern, which is then seldom new, and slow to compile when it is.
     present = {name for name in known if name in bare and not re.fullmatch(_PAPER_SHAPE, name)}
+    if not present and "_page_" not in bare:
+        return tagged_ids(text, known)
     ordered = sorted(present, key=lambda name: (-len(name), name))
     names = [rf"(?<=\[){name}(?=\])" if name.isdecimal() else re.escape(name) for name in ordered]
     pattern = rf"(?<!\w)(?<!\w[.-])(?:{'|'.join([*names, _PAPER_SHAPE])})(?!\w|[.-]\w)"
-    return _unique([*tagged_ids(text, known), *(re.findall(pattern, bare) if names or "_page_" in bare else [])])
+    return _unique([*tagged_ids(text, known), *re.findall(pattern, bare)])
 
 
 def extract(extractor: Extractor, text: str, form: ReplyForm, known: list[str]) -> list[str] | None:
@@ -70,5 +72,5 @@ def answer_text(text: str, form: ReplyForm) -> str:
         reply = from_json(text, allow_partial="trailing-strings")
         if isinstance(reply, dict):
             text = str(reply.get(form.answer_field, ""))
-    text = TAG.sub(" ", re.sub(r"^\s*resp:|doc ids:", " ", text))
+    text = TAG.sub(" ", text.lstrip().removeprefix("resp:").replace("doc ids:", " "))
     return " ".join((re.sub(_PAPER_SHAPE, " ", text) if "_page_" in text else text).split())

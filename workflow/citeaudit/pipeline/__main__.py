@@ -1,6 +1,7 @@
 """What the rules call: `python -m citeaudit.pipeline PARAMS PRESET LIMIT JOB ...`. Not a public interface."""
 
 import errno
+import gc
 import os
 import sys
 from pathlib import Path
@@ -41,6 +42,8 @@ def run(params: str, preset: str, limit: str, job: str, *arguments: str) -> None
 
 
 if __name__ == "__main__":
+    # Imports and records make millions of objects and few cycles, and each full collection walks them all.
+    gc.set_threshold(100_000)
     try:
         run(*sys.argv[1:])
     except (InputError, OSError) as error:

@@ -5,8 +5,7 @@ import sys
 from pathlib import Path
 
 from citeaudit.errors import InputError
-from citeaudit.files import BUNDLED
-from citeaudit.pipeline.plan import PARAMS
+from citeaudit.files import BUNDLED, PARAMS
 
 
 def launch(params: Path | None, arguments: list[str]) -> int:

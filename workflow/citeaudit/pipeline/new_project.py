@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from citeaudit.errors import InputError
-from citeaudit.files import BUNDLED
-from citeaudit.pipeline.plan import PARAMS
+from citeaudit.files import BUNDLED, PARAMS
 
 _COPIED = ("pins.yaml", "workflow/profiles/slurm/config.yaml", PARAMS)
 _IGNORED = "/.snakemake/\n/data/downloads/\n/results/\n"

@@ -9,13 +9,11 @@ from typing import Any
 from citeaudit.analysis.names import check_names, ledger_paths
 from citeaudit.config.settings import Settings, load_settings
 from citeaudit.errors import InputError
-from citeaudit.files import digest, file_digest, project_file
+from citeaudit.files import PARAMS, digest, file_digest, project_file
 from citeaudit.pipeline import pins as pinning
 from citeaudit.pipeline.grid import UNPINNED, Grid
 from citeaudit.pipeline.tasks import Task, tasks_for
 from citeaudit.records.plan import Cell, Pins
-
-PARAMS = "params.yaml"
 
 
 @dataclass(frozen=True)

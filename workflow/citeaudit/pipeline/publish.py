@@ -10,9 +10,10 @@ from citeaudit.analysis.groups import Study
 from citeaudit.analysis.projection import project
 from citeaudit.analysis.scored import Scored
 from citeaudit.analysis.studies import analyse, runner, score_cells
+from citeaudit.files import PARAMS
 from citeaudit.pipeline import provenance
 from citeaudit.pipeline.pins import entries_of
-from citeaudit.pipeline.plan import PARAMS, Plan
+from citeaudit.pipeline.plan import Plan
 from citeaudit.pipeline.tasks import gpu_count
 from citeaudit.records.cells import read_header
 from citeaudit.records.plan import Cell

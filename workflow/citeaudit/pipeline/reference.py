@@ -11,8 +11,8 @@ from citeaudit.analysis.score_files import read_scores, write_scores
 from citeaudit.analysis.studies import analyse, runner, score_cells
 from citeaudit.config.settings import load_settings
 from citeaudit.errors import InputError
-from citeaudit.files import write_whole, write_yaml
-from citeaudit.pipeline.plan import PARAMS, Plan, load_plan
+from citeaudit.files import PARAMS, write_whole, write_yaml
+from citeaudit.pipeline.plan import Plan, load_plan
 from citeaudit.pipeline.publish import provenance_of
 from citeaudit.report.page import Section
 from citeaudit.report.tables import Table

@@ -1,7 +1,7 @@
 """A cell on disk: a header, then a record a question. It appears only when whole."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,10 +9,11 @@ from typing import Any, TypeVar
 from pydantic import Field, ValidationError
 
 from citeaudit.errors import InputError
-from citeaudit.records.types import Record, Stored
+from citeaudit.records.types import Stored
 
 FORMAT = 1
-R = TypeVar("R", bound=Record)
+R = TypeVar("R", bound=Stored)
+_BUFFER_BYTES = 2**20
 
 
 class Header(Stored):
@@ -30,7 +31,7 @@ class Header(Stored):
 
 
 @contextmanager
-def _damage_named(path: Path) -> Iterator[None]:
+def damage_named(path: Path) -> Iterator[None]:
     try:
         yield
     except (ValueError, KeyError, TypeError) as error:
@@ -38,14 +39,14 @@ def _damage_named(path: Path) -> Iterator[None]:
 
 
 def read_header(path: Path) -> Header:
-    with _damage_named(path), path.open("rb") as stream:
+    with damage_named(path), path.open("rb") as stream:
         first = json.loads(stream.readline())
         if first["format"] > FORMAT:
             raise InputError(f"{path}: format {first['format']} needs a newer citeaudit than this one")
         return Header.model_validate(first)
 
 
-def _parse(line: bytes, kind: type[R]) -> R:
+def parse(line: bytes, kind: type[R]) -> R:
     try:
         return kind.model_validate_json(line)
     except ValidationError:
@@ -53,16 +54,20 @@ def _parse(line: bytes, kind: type[R]) -> R:
         return kind.model_validate(json.loads(line))
 
 
-def iter_records(path: Path, kind: type[R]) -> Iterator[R]:
-    """One at a time, since a cell can be far larger than what is wanted of it."""
+def parsed_lines(path: Path, parser: Callable[[bytes], R]) -> Iterator[R]:
     expected, found = read_header(path).records, 0
-    with _damage_named(path), path.open("rb") as stream:
+    with damage_named(path), path.open("rb", _BUFFER_BYTES) as stream:
         stream.readline()
         for line in stream:
             found += 1
-            yield _parse(line, kind)
+            yield parser(line)
         if found != expected:
             raise ValueError("records are missing")
+
+
+def iter_records(path: Path, kind: type[R]) -> Iterator[R]:
+    """One at a time, since a cell can be far larger than what is wanted of it."""
+    return parsed_lines(path, lambda line: parse(line, kind))
 
 
 def read_cell(path: Path, kind: type[R]) -> tuple[Header, list[R]]:
@@ -71,6 +76,6 @@ def read_cell(path: Path, kind: type[R]) -> tuple[Header, list[R]]:
 
 def read_lines(path: Path) -> dict[str, str]:
     """Each record as it is stored, by question."""
-    with _damage_named(path):
+    with damage_named(path):
         lines = path.read_text(encoding="utf-8").split("\n")[1:-1]
         return {json.loads(line)["id"]: line for line in lines}

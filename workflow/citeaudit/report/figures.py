@@ -95,3 +95,5 @@ def write_chart(chart: Chart, folder: Path) -> None:
             figure.legend(legend.values(), legend, loc="outside lower center", ncols=per_row, frameon=False)
         for suffix, metadata in _UNDATED.items():
             figure.savefig(folder / f"{chart.name}.{suffix}", dpi=160, metadata=metadata)
+            # Laying out takes longer than drawing, and the first layout serves every format.
+            figure.set_layout_engine(None)

@@ -8,7 +8,7 @@ from citeaudit.attribution.judges import Judge, Remembering
 from citeaudit.attribution.metrics import AlceScorer
 from citeaudit.attribution.statements import split_sentences
 from citeaudit.config.search import Rules
-from citeaudit.records.types import Answer, SearchRecord, VerdictsRecord
+from citeaudit.records.types import Answer, Gold, SearchRecord, VerdictsRecord
 
 
 def _split(known: dict[str, list[str]], text: str) -> list[str]:
@@ -37,10 +37,11 @@ def _judge_record(record: SearchRecord, task: str, judge: Judge) -> VerdictsReco
 
 
 def stored_scores(
-    record: SearchRecord, answer: Answer, stored: VerdictsRecord, task: str, rules: Rules
+    record: SearchRecord, answer: Answer, stored: VerdictsRecord, task: str, rules: Rules, only_judged: bool = False
 ) -> dict[str, float]:
     """A failed question or an empty answer scores 0 on everything, whatever ALCE's rules would do."""
     scorer = AlceScorer(Remembering(None, stored.verdicts), rules, task == "qampari", partial(_split, stored.splits))
     scores = {"citation_recall": 0.0, "citation_precision": 0.0}
-    scores |= scorer.score(record.question, answer.output, record.docs_of(answer), record.gold)
+    gold = Gold(claims=record.gold.claims) if only_judged else record.gold
+    scores |= scorer.score(record.question, answer.output, record.docs_of(answer), gold)
     return dict.fromkeys(scores, 0.0) if answer.error or not answer.output.strip() else scores
