@@ -17,17 +17,17 @@ class _Mask:
     def __call__(self, tokens: Any, scores: Any) -> Any:
         if tokens.shape[1] > self._prompt_length:
             self._matcher.accept(int(tokens[0, -1]))
-        return scores.masked_fill(torch.from_numpy(~self._matcher.allowed()), -torch.inf)
+        return scores.masked_fill(torch.from_numpy(~self._matcher.allowed()).to(scores.device), -torch.inf)
 
 
 class PlainLoop:
-    def __init__(self, name: str) -> None:
-        self.model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
+    def __init__(self, name: str, device: str = "cpu", dtype: str = "float32") -> None:
+        self.model = AutoModelForCausalLM.from_pretrained(name, dtype=getattr(torch, dtype)).to(device)
         self.prompter = Prompter(name, Runtime())
         self._grammars = Grammars(self.prompter.vocabulary)
 
     def tokens(self, request: Request) -> list[int]:
-        prompt = torch.tensor([self.prompter.encode(request)])
+        prompt = torch.tensor([self.prompter.encode(request)], device=self.model.device)
         masks = [_Mask(self._grammars.compile(request.guidance)[0](), prompt.shape[1])] if request.guidance else []
         written = self.model.generate(
             prompt,
@@ -37,3 +37,13 @@ class PlainLoop:
             logits_processor=masks,
         )
         return written[0, prompt.shape[1] :].tolist()
+
+    @torch.inference_mode()
+    def gap_at_parting(self, request: Request, first: list[int], second: list[int]) -> float:
+        """How far apart the logits of two replies' tokens are, where they first differ."""
+        if first == second:
+            return 0.0
+        at = next(n for n, pair in enumerate(zip(first, second, strict=False)) if pair[0] != pair[1])
+        shared = torch.tensor([self.prompter.encode(request) + first[:at]], device=self.model.device)
+        logits = self.model(shared).logits[0, -1]
+        return float(abs(logits[first[at]] - logits[second[at]]))

@@ -41,10 +41,7 @@ def test_every_arm_writes_the_tokens_of_a_plain_transformers_loop():
     # Some arms must part, and some stay together, or the sharing is not tested.
     assert 2 < len({tuple(reply.token_ids) for reply in replies}) < len(replies)
     for request, reply in zip(requests, replies, strict=True):
-        if (expected := plain.tokens(request)) != reply.token_ids:
-            at = next(n for n, pair in enumerate(zip(expected, reply.token_ids, strict=False)) if pair[0] != pair[1])
-            logits = plain.model(torch.tensor([plain.prompter.encode(request) + expected[:at]])).logits[0, -1]
-            assert abs(logits[expected[at]] - logits[reply.token_ids[at]]) < NEAR_TIE
+        assert plain.gap_at_parting(request, plain.tokens(request), reply.token_ids) < NEAR_TIE
 
 
 def test_sampled_replies_do_not_depend_on_sharing_drafts_or_the_room_for_keys():

@@ -43,7 +43,8 @@ def skim_searches(path: Path) -> Iterator[SearchRecord]:
         except msgspec.DecodeError:
             # It refuses a lone surrogate, which a user's JSON can hold.
             return parse(line, SearchRecord)
-        fields = msgspec.structs.asdict(outline) | {"gold": parse(bytes(outline.gold), Gold), "drafts": []}
+        fields: dict[str, Any] = msgspec.structs.asdict(outline)
+        fields |= {"gold": parse(bytes(outline.gold), Gold), "drafts": []}
         for name, kind in (("answers", Answer), ("passages", Document), ("tree", StoredNode)):
             fields[name] = _OnDemand(path, kind, fields[name])
         return SearchRecord.model_construct(**fields)
