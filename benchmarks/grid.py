@@ -70,10 +70,10 @@ def ours(shard: int, barrier: Any, questions: int, arms: Sequence[Arm]) -> tuple
     return seconds, sequences
 
 
-def loop(questions: int) -> Seconds:
+def loop(questions: int, device: str = "cpu", dtype: str = "float32") -> Seconds:
     torch.set_num_threads(CORES)
     seconds: Seconds = {}
-    plain, position = PlainLoop(MODEL), 0
+    plain, position = PlainLoop(MODEL, device, dtype), 0
     for request in requests_for(1, 0, ARMS)[0]:
         plain.tokens(Request(request.messages[:1], 1, guidance=request.guidance))
     for turns in TURNS:

@@ -53,10 +53,10 @@ def command(arguments: Sequence[object], folder: Path) -> tuple[float, float]:
     return perf_counter() - started, peak / 1e9
 
 
-def report_ratio(what: str, theirs: dict[Any, float], ours: dict[Any, float], over: str, target: float) -> None:
+def report_ratio(what: str, theirs: dict[Any, float], ours: dict[Any, float], over: str, target: float = 0) -> None:
     ratios, ratio = [theirs[key] / ours[key] for key in ours], sum(theirs.values()) / sum(ours.values())
     print(
         f"  {what}: {sum(theirs.values()):.0f} s against our {sum(ours.values()):.0f} s: {ratio:.1f} times "
-        f"({min(ratios):.1f} to {max(ratios):.1f} over {over}); the target is {target:g}",
+        f"({min(ratios):.1f} to {max(ratios):.1f} over {over})" + (f"; the target is {target:g}" if target else ""),
         flush=True,
     )
