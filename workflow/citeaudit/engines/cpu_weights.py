@@ -25,6 +25,7 @@ def pack_weights(module: Any) -> None:
     for name in [name for name, _ in module.named_children()]:
         if type(child := getattr(module, name)) is torch.nn.Linear:
             setattr(module, name, _PackedLinear(child))
+            release_freed_memory()
         else:
             pack_weights(child)
 

@@ -80,7 +80,8 @@ class Answerer:
         if pair := procedure.generation_reward:
             parts.append(GenerationProgress(pair, self._engine(pair.tuned), self._engine(pair.reference)))
         if self._judge:
-            parts.append(AttributionProgress(self._judge))
+            # First, since loading the judge briefly takes twice its memory, which is best not added to R_g's models.
+            parts.insert(0, AttributionProgress(self._judge))
 
         def reward(paths: Paths) -> list[float]:
             return [sum(values) for values in zip([0.0] * len(paths), *(part(paths) for part in parts), strict=True)]
