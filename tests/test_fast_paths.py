@@ -51,11 +51,12 @@ def test_sampled_replies_do_not_depend_on_sharing_drafts_or_the_room_for_keys():
         for text in asked
         for seed in (1, 2)
     ]
-    fast, cramped, plain = (
+    # 4 MB admits one prompt. 6 MB admits both, until their replies part and one prompt has to wait.
+    fast, cramped, outgrown, plain = (
         [reply.token_ids for reply in TorchEngine(MODEL, runtime).generate(requests)]
-        for runtime in (Runtime(), Runtime(memory_mb=4), Runtime(reuse=False, batch=1))
+        for runtime in (Runtime(), Runtime(memory_mb=4), Runtime(memory_mb=6), Runtime(reuse=False, batch=1))
     )
-    assert fast == cramped == plain and len(set(map(tuple, plain))) > 1
+    assert fast == cramped == outgrown == plain and len(set(map(tuple, plain))) > 1
 
 
 @pytest.mark.parametrize("fits_16_bits", [True, False])

@@ -17,7 +17,7 @@ Messages = list[dict[str, str]]
 class Runtime:
     """Where and how a job's models run.
 
-    `gpus` gives each model's GPU numbers within the job, and `memory_mb` bounds a torch model's keys and values.
+    `gpus` gives each model's GPU numbers within the job, and `memory_mb` is a torch model's room for keys and values.
     `versions` keeps cached calls of other library versions apart. `progress` is told of work done, in replies.
     With `reuse` off, no request gains from another: it is the plain path, for timings and for tests.
     """

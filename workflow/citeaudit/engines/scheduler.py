@@ -39,7 +39,7 @@ class Scheduler:
             started = perf_counter()
             self._admit(waiting, active)
             allowance, segments = self._allowance, {}
-            for work in active:
+            for work in self._advancing(active):
                 if not work.unread or allowance:
                     reading = min(work.unread, allowance)
                     segments[work], allowance = work.segment(reading), allowance - reading
@@ -77,8 +77,16 @@ class Scheduler:
                     self._forget(source)
             waiting.remove(work)
             active.append(work)
-            while self._kept and _slots_of(self._kept + active) > self._slots:
-                self._forget(self._kept[0])
+            self._make_room(active)
+
+    def _advancing(self, active: list[Work]) -> list[Work]:
+        """Replies that part outgrow their room. The newer half then waits for the older to end and free its own."""
+        self._make_room(active)
+        return active if _slots_of(active) <= self._slots else active[: (len(active) + 1) // 2]
+
+    def _make_room(self, active: list[Work]) -> None:
+        while self._kept and _slots_of(self._kept + active) > self._slots:
+            self._forget(self._kept[0])
 
     def _keep(self, work: Work) -> None:
         self._kept.append(work)
