@@ -10,7 +10,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoModelForSequenceClassificati
 
 from citeaudit.attribution.judges import Judge, Pair
 from citeaudit.engines.base import Runtime
-from citeaudit.engines.cpu_weights import narrow_embeddings, release_freed_memory
+from citeaudit.engines.cpu_weights import narrow_embeddings
 from citeaudit.engines.loading import load_config, load_model
 from citeaudit.errors import InputError
 from citeaudit.records.types import Verdict
@@ -74,7 +74,6 @@ class _Classifier(_ModelJudge):
         self._entailment = entailment
         if (runtime.device_of(name), runtime.dtype) == ("cpu", "float32"):
             narrow_embeddings(self._model)
-            release_freed_memory()
 
     def _encode(self, pair: Pair) -> Any:
         # A literal "</s>" in an answer is text; BART would read it as the end of the input.

@@ -25,7 +25,7 @@ def pack_weights(module: Any) -> None:
     for name in [name for name, _ in module.named_children()]:
         if type(child := getattr(module, name)) is torch.nn.Linear:
             setattr(module, name, _PackedLinear(child))
-            release_freed_memory()
+            _release_freed_memory()
         else:
             pack_weights(child)
 
@@ -45,16 +45,22 @@ class _NarrowEmbedding(torch.nn.Module):
 
 def narrow_embeddings(model: Any) -> None:
     """Most checkpoints are stored in 16 bits, and a table that is only looked up need not be held in 32."""
-    if type(table := model.get_input_embeddings()) is not torch.nn.Embedding:
-        return
+    if (narrow := _narrowed(model.get_input_embeddings())) is not None:
+        model.set_input_embeddings(narrow)
+    _release_freed_memory()
+
+
+def _narrowed(table: Any) -> _NarrowEmbedding | None:
+    if type(table) is not torch.nn.Embedding:
+        return None
     rows = table.weight.detach()
     for dtype in (torch.bfloat16, torch.float16):
         if all(torch.equal(part.to(dtype).float(), part) for part in rows.split(_ROWS_AT_ONCE)):
-            model.set_input_embeddings(_NarrowEmbedding(rows.to(dtype)))
-            return
+            return _NarrowEmbedding(rows.to(dtype))
+    return None
 
 
-def release_freed_memory() -> None:
+def _release_freed_memory() -> None:
     """glibc would keep the replaced weights' pages, in the arenas of the threads that loaded them."""
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)

@@ -10,7 +10,7 @@ from transformers import AutoModelForCausalLM
 
 from citeaudit.engines.attention import IMPLEMENTATION, Memory, Pass, Segment
 from citeaudit.engines.base import Runtime
-from citeaudit.engines.cpu_weights import narrow_embeddings, pack_weights, release_freed_memory
+from citeaudit.engines.cpu_weights import narrow_embeddings, pack_weights
 from citeaudit.engines.loading import load_model
 from citeaudit.engines.starting import starting
 from citeaudit.errors import InputError
@@ -46,7 +46,6 @@ class Network:
             if on_cpu and runtime.dtype == "float32":
                 pack_weights(self._model)
                 narrow_embeddings(self._model)
-                release_freed_memory()
         self.bytes_a_token: int = self._like.nbytes
 
     @torch.inference_mode()
