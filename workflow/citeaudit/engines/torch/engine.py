@@ -8,6 +8,7 @@ from citeaudit.constraints.choices import Choices
 from citeaudit.engines.base import Continuation, Likelihood, Messages, Reply, Request, Runtime
 from citeaudit.engines.grammars import CannotCompile, Grammars
 from citeaudit.engines.prompting import Prompter
+from citeaudit.engines.torch.drafts import Drafter
 from citeaudit.engines.torch.network import Network
 from citeaudit.engines.torch.reply_in_progress import ReplyInProgress
 from citeaudit.engines.torch.scheduler import Scheduler
@@ -24,6 +25,7 @@ class TorchEngine:
         self._prompter = Prompter(name, runtime)
         self._vocabulary = self._prompter.vocabulary
         self._grammars = Grammars(self._vocabulary)
+        self._drafter = Drafter() if runtime.reuse else None
 
     @cached_property
     def _scheduler(self) -> Scheduler:
@@ -46,7 +48,7 @@ class TorchEngine:
                 by_prompt.setdefault(tuple(row.prompt), []).append(row)
         size = REPLIES_A_MEMORY if self._runtime.reuse else 1
         works = [
-            Writing(same[start : start + size], drafts=self._runtime.reuse)
+            Writing(same[start : start + size], self._drafter)
             for same in by_prompt.values()
             for start in range(0, len(same), size)
         ]

@@ -6,24 +6,9 @@ import numpy as np
 from scipy.special import log_softmax
 
 from citeaudit.engines.torch.attention import Memory, Segment
+from citeaudit.engines.torch.drafts import Drafter, as_text
 from citeaudit.engines.torch.network import Logits, next_segment
 from citeaudit.engines.torch.reply_in_progress import ReplyInProgress
-
-# The length of a repeat, and how many tokens are guessed on its strength.
-_DRAFTS = ((12, 12), (6, 6), (3, 3), (2, 1))
-
-
-def _as_text(tokens: list[int]) -> str:
-    """A character a token, so that str's fast search finds repeats."""
-    return "".join(map(chr, tokens))
-
-
-def draft(history: str, most: int) -> list[int]:
-    """Guess the next tokens from what followed these before, as when an ID is being copied."""
-    for repeat, length in _DRAFTS:
-        if (found := history.rfind(history[-repeat:], 0, -1)) >= 0:
-            return [ord(character) for character in history[found + repeat :][: min(length, most)]]
-    return []
 
 
 class Work:
@@ -79,11 +64,11 @@ class Writing(Work):
     changes a reply.
     """
 
-    def __init__(self, replies: list[ReplyInProgress], drafts: bool) -> None:
+    def __init__(self, replies: list[ReplyInProgress], drafter: Drafter | None) -> None:
         prompt = replies[0].prompt
         super().__init__(prompt, len(prompt) - 1, max(reply.request.max_tokens for reply in replies))
         self.replies = replies
-        self._prompt_text = _as_text(prompt) if drafts else None
+        self._drafter, self._prompt_text = drafter, as_text(prompt)
         self._branches: list[_Branch] = []
 
     def segment(self, allowance: int) -> Segment:
@@ -93,9 +78,9 @@ class Writing(Work):
         for branch in self._branches:
             written = branch.replies[0].reply.token_ids
             branch.guess = written[-1:]
-            if self._prompt_text is not None:
+            if self._drafter:
                 most = max(reply.request.max_tokens for reply in branch.replies) - len(written) - 1
-                branch.guess += draft(self._prompt_text + _as_text(written), most)
+                branch.guess += self._drafter.draft(self._prompt_text + as_text(written), most)
             position = len(self.prompt) + len(branch.slots)
             self.memory.append(list(range(position, position + len(branch.guess))))
         visible, row = np.zeros((len(self.memory) - start, len(self.memory)), dtype=bool), 0
@@ -117,6 +102,9 @@ class Writing(Work):
         elif len(logits):
             self._branches = [_Branch(same, []) for same in _advance(writing, logits[0]).values()]
         self.done = all(reply.done for reply in writing)
+        if self.done and self._drafter:
+            for tokens in dict.fromkeys(tuple(reply.reply.token_ids) for reply in self.replies):
+                self._drafter.remember([*self.prompt[-3:], *tokens])
 
     def _check_guesses(self, logits: Logits) -> None:
         start, row, kept, branches = len(self.memory) - len(logits), 0, list[int](), []
