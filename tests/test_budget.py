@@ -45,6 +45,12 @@ def test_a_large_model_asks_for_its_memory_and_for_both_cores(large):
     )
 
 
+def test_it_still_takes_both_cores_in_16_bits_so_that_two_never_run_at_once(large):
+    change(dtype="bfloat16")
+    budget = Budget(plan().tasks[0], plan().settings)
+    assert budget.threads == 2 and 5000 < budget.mem_mb < 6000
+
+
 def test_a_job_that_cannot_fit_is_refused_before_any_download(large, monkeypatch):
     monkeypatch.setattr(preflight, "machine_mb", lambda: 8000)
     monkeypatch.setattr(preflight, "find_model", lambda name, *_: ModelFiles(name, "", {}, 1, {"weights": 1}))

@@ -26,7 +26,7 @@ _BASE_MB = 1100
 _FEWEST_TOKENS = 4096
 _ROOM_SHARE, _ROOM_OVERRUN = 0.25, 1.25
 # A larger model takes more cores, so that fewer copies of it are loaded.
-_WEIGHTS_MB_A_THREAD = 4000
+_PARAMETERS_A_THREAD = 1e9
 _TIMES_THE_FLOOR, _START_SECONDS = 2.0, 15
 _GPU_OPERATIONS_A_SECOND, _GPU_START_SECONDS = 150e12, 180
 METHOD = (
@@ -65,7 +65,8 @@ class Budget:
         self.sizes = {name: size_of(name, pins[name]) for name in placed}
         self.gpus = gpu_count(self._cells, settings)
         here = [size for name, size in self.sizes.items() if size and not placed[name]]
-        self.weights_mb = sum(size.parameters for size in here) * width
+        parameters = sum(size.parameters for size in here)
+        self.weights_mb = parameters * width
         rooms = [_FEWEST_TOKENS * size.keys_and_values * width for size in here if size.keys_and_values]
         usual_room = resources.mem_mb * _ROOM_SHARE / (2 if len(pins) > 1 else 1)
         self.rooms_mb = {
@@ -76,7 +77,7 @@ class Budget:
         self.least_mb = round(_BASE_MB + 1.03 * self.weights_mb + _ROOM_OVERRUN * sum(rooms))
         spare = _ROOM_OVERRUN * sum(max(0, usual_room - room) for room in rooms)
         self.mem_mb = max(resources.mem_mb, round(self.least_mb + spare))
-        self.threads = max(resources.threads, math.ceil(self.weights_mb / _WEIGHTS_MB_A_THREAD))
+        self.threads = max(resources.threads, math.ceil(parameters / _PARAMETERS_A_THREAD))
 
     @cached_property
     def _questions(self) -> int | None:
