@@ -5,6 +5,8 @@ from datetime import timedelta
 from time import monotonic
 
 SECONDS_BETWEEN_LINES = 30
+# A batch's prompts are all being read before its first reply ends, so the first records say little of the pace.
+_SHARE_BEFORE_AN_ESTIMATE, _RECORDS_BEFORE_AN_ESTIMATE = 0.2, 200
 
 
 class Progress:
@@ -27,7 +29,9 @@ class Progress:
             return
         self._printed = monotonic()
         line = f"{self._name}: {done / self._total:.0%} of {self._total:,} records"
-        if self._resumed_at < done < self._total:
-            left = (monotonic() - self._started) * (self._total - done) / (done - self._resumed_at)
+        made, seconds = done - self._resumed_at, monotonic() - self._started
+        enough = made >= min(_RECORDS_BEFORE_AN_ESTIMATE, _SHARE_BEFORE_AN_ESTIMATE * (self._total - self._resumed_at))
+        if enough and done < self._total:
+            left = seconds * (self._total - done) / made
             line += f", about {timedelta(seconds=round(left))} left"
         print(line, file=sys.stderr, flush=True)
