@@ -436,7 +436,7 @@ presets:
   # Where study 1's design is tuned, against controls.csv alone. No test asks these questions.
   guided-development:
     resources: {mem_mb: 8000}
-    guided:
+    guided: &guided-development
       runs:
         - {dataset: xquad-en, model: *small, split: development, questions: 32}
         - {dataset: xquad-en, model: HuggingFaceTB/SmolLM2-360M-Instruct, split: development, questions: 32}
@@ -444,6 +444,41 @@ presets:
       turns: [0, 2]
       timing: {questions: 0}
       conversation: {sentences: 1}
+
+  # The same for the reference run's model. bfloat16 is fast only on a processor that has it, such as one with AMX.
+  guided-pilot:
+    dtype: bfloat16
+    resources: &whole-machine {threads: 2, mem_mb: 16000, batch: 60}
+    guided:
+      <<: *guided-development
+      runs:
+        - {dataset: xquad-en, model: &reader HuggingFaceTB/SmolLM2-1.7B-Instruct, split: development, questions: 32}
+        - {dataset: xquad-en, model: HuggingFaceTB/SmolLM2-360M-Instruct, split: development, questions: 32}
+      conversation: &readable
+        sentences: 1
+        passage: '{"text": "{text}", "document_id": "{id}"}'
+        bounds: {answer_characters: 300}
+        max_tokens: 320
+        system: >-
+          Answer the query from the documents in the context. Each document ends with its ID, written as
+          (doc_id)ID(/doc_id). Reply with one JSON object and nothing else. It has two keys: "response", the
+          answer in a few words, and "document_ids", a list with only the ID of the document that states the
+          answer, copied exactly and written as (doc_id)ID(/doc_id).
+        user: "query: {q}\n\nrag ctx:\n{ctx}\n\nquery: {q}"
+
+  # Study 1 of the reference run, in three parts: docs/findings.md. 232 is every question that the examples leave.
+  xquad-0-turns: &xquad
+    dtype: bfloat16
+    resources: *whole-machine
+    guided: &xquad-guided
+      runs: [{dataset: xquad-en, model: *reader, questions: 232}]
+      turns: [0]
+      timing: {questions: 0}
+      conversation: *readable
+  xquad-1-turn: {<<: *xquad, guided: {<<: *xquad-guided, turns: [1]}}
+  xquad-2-turns: {<<: *xquad, guided: {<<: *xquad-guided, turns: [2]}}
+  # The replies that the findings quote, since no text of XQuAD is committed.
+  sample-replies: {<<: *xquad, guided: {<<: *xquad-guided, runs: [{dataset: sample, model: *reader, questions: 4}]}}
 
   # Where prompts are tuned and rerank_samples is chosen: see matching_samples in search_costs.csv.
   development:

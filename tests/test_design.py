@@ -10,6 +10,7 @@ from citeaudit.datasets.settings import Reading
 from citeaudit.datasets.types import Collection, Passage, Question
 from citeaudit.errors import InputError
 from citeaudit.studies.guided.design.experiment import Experiment
+from citeaudit.studies.guided.design.prompt import user_turn
 from citeaudit.studies.guided.design.trials import prepare
 from citeaudit.studies.guided.settings import ARMS, Bounds, Conversation, GuidedJob
 from conftest import ROOT, write_lines
@@ -45,6 +46,20 @@ def test_a_users_contexts_keep_their_order_unless_reordered(size, gold, blocks):
     tests = prepare(collection, plain.model_copy(update={"reorder": True}), 0, None).tests
     assert Counter(place for q in tests for place in places(q)) == dict.fromkeys(range(size), min(gold, size) * blocks)
     assert {frozenset(q.context) for q in tests} == set(map(frozenset, contexts))
+
+
+def test_a_passage_is_laid_out_by_its_template_and_its_own_braces_stay():
+    passages = (Passage("a", "One {id}."), Passage("b", "Two."))
+    question = Question("1", "Which?", passages[:1], context=passages)
+    settings = {"system": "", "user": "{q} {ctx}"}
+    assert (
+        user_turn(question, Conversation(**settings)) == "Which? (doc_id)a(/doc_id) One {id}.\n(doc_id)b(/doc_id) Two."
+    )
+    assert user_turn(question, Conversation(**settings, passage='{"{text}": {id}}')) == (
+        'Which? {"One {id}.": (doc_id)a(/doc_id)}\n{"Two.": (doc_id)b(/doc_id)}'
+    )
+    with pytest.raises(ValueError, match="`passage` must hold both"):
+        Conversation(**settings, passage="{text}")
 
 
 def test_a_cut_keeps_the_answers_sentence_and_development_asks_no_test_question(mirror):

@@ -1,7 +1,7 @@
 """The settings that every study shares. `planning.params` adds a section for each study."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Literal, Self, TypeVar
+from typing import Annotated, ClassVar, Literal, Self, TypeVar
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
@@ -31,6 +31,10 @@ class Run(Strict):
 
 class StudySettings(Strict):
     """A study's section of `params.yaml`."""
+
+    # Where a run is made in parts: the keys that may differ between any two, and between those on other data.
+    choosing_cells: ClassVar[set[str]] = {"runs", "shards"}
+    suited_to_data: ClassVar[frozenset[str]] = frozenset()
 
     runs: Sequence[Run] = Field(default_factory=list)
     shards: Annotated[int, Field(ge=1, le=1000)] = 1

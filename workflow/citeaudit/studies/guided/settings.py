@@ -44,6 +44,7 @@ class Conversation(Strict):
 
     system: str
     user: str = "rag ctx: {ctx} query: {q}"
+    passage: str | None = None
     passages: PositiveInt = 3
     sentences: PositiveInt | None = None
     gold_position: Literal["shuffled", "balanced"] = "shuffled"
@@ -56,9 +57,11 @@ class Conversation(Strict):
     reply: ReplyForm = ReplyForm()
 
     @model_validator(mode="after")
-    def _has_context_and_query(self) -> Self:
+    def _has_its_placeholders(self) -> Self:
         if not {"ctx", "q"} <= placeholders(self.user):
             raise ValueError("`user` must hold both {ctx} and {q}")
+        if self.passage is not None and not {"id", "text"} <= placeholders(self.passage):
+            raise ValueError("`passage` must hold both {id} and {text}")
         return self
 
 
@@ -74,6 +77,9 @@ class GuidedTiming(Strict):
 
 
 class Guided(StudySettings):
+    choosing_cells = StudySettings.choosing_cells | {"arms", "turns", "seeds", "timing"}
+    suited_to_data = frozenset({"conversation"})
+
     runs: list[GuidedRun] = Field(default_factory=list)
     arms: Annotated[list[Arm], Field(min_length=1), AfterValidator(without_repeats)]
     turns: Annotated[list[NonNegativeInt], Field(min_length=1), AfterValidator(without_repeats)]

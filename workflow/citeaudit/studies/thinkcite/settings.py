@@ -137,6 +137,8 @@ class SearchTiming(Strict):
 
 
 class Search(StudySettings):
+    choosing_cells = StudySettings.choosing_cells | {"methods", "sweeps", "timing", "calibration", "ratings"}
+
     runs: list[SearchRun] = Field(default_factory=list)
     methods: Methods
     sweeps: Sweeps = Sweeps()

@@ -12,8 +12,8 @@ _STAND_IN_WORDS = 20
 
 
 def user_turn(question: Question, conversation: Conversation) -> str:
-    label = "{}" if conversation.reply.tagged else "ID: {}\n"
-    context = "\n".join(f"{label.format(written(p.id, conversation.reply))} {p.shown}" for p in question.context)
+    template = conversation.passage or ("{id} {text}" if conversation.reply.tagged else "ID: {id}\n {text}")
+    context = "\n".join(fill(template, id=written(p.id, conversation.reply), text=p.shown) for p in question.context)
     return fill(conversation.user, ctx=context, q=question.text)
 
 
