@@ -21,6 +21,18 @@ class _Outline(msgspec.Struct):
     error: str | None = None
 
 
+class _Sentence(msgspec.Struct):
+    sentence: str = ""
+
+
+class _Branch(msgspec.Struct):
+    parent: int | None
+    step: _Sentence | None
+
+
+_BRANCH = msgspec.json.Decoder(_Branch)
+
+
 class _OnDemand(Sequence[Any]):
     def __init__(self, path: Path, kind: type[Stored], items: list[Any]) -> None:
         self._path, self._kind, self._items = path, kind, items
@@ -33,6 +45,16 @@ class _OnDemand(Sequence[Any]):
             with damage_named(self._path):
                 item = self._items[position] = self._kind.model_validate_json(bytes(item))
         return item
+
+    def branches(self) -> list[Any]:
+        with damage_named(self._path):
+            return [_BRANCH.decode(item) if isinstance(item, msgspec.Raw) else item for item in self._items]
+
+
+def sentences_of(tree: Sequence[StoredNode]) -> list[tuple[int | None, str]]:
+    """Each node's parent and sentence, for which the rest of it need not be parsed."""
+    nodes = tree.branches() if isinstance(tree, _OnDemand) else tree
+    return [(node.parent, node.step.sentence if node.step else "") for node in nodes]
 
 
 def skim_searches(path: Path) -> Iterator[SearchRecord]:

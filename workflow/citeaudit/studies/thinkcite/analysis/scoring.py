@@ -11,7 +11,7 @@ from citeaudit.stats.samples import COUNT, Scores, collect
 from citeaudit.store.cells import Cell
 from citeaudit.store.reading import iter_records, read_cell, read_header
 from citeaudit.store.records import CalibrationRecord, VerdictsRecord
-from citeaudit.studies.thinkcite.analysis.lazy_records import skim_searches
+from citeaudit.studies.thinkcite.analysis.lazy_records import sentences_of, skim_searches
 from citeaudit.studies.thinkcite.analysis.reward_ratings import score_ratings
 from citeaudit.studies.thinkcite.grid import RATINGS
 from citeaudit.studies.thinkcite.metrics import INDEPENDENT, SEARCH_METRICS
@@ -37,10 +37,9 @@ def prefix_rewards(record: SearchRecord) -> list[float]:
 def tree_size(record: SearchRecord) -> Scores:
     """The distinct sentences that the search scored, and the most of them on one path."""
     depths, sentences = list[int](), set()
-    for node in record.tree:
-        sentence = node.step.sentence if node.step else ""
+    for parent, sentence in sentences_of(record.tree):
         sentences.add(sentence)
-        depths.append(0 if node.parent is None else depths[node.parent] + bool(sentence))
+        depths.append(0 if parent is None else depths[parent] + bool(sentence))
     return {"sentences": len(sentences - {""}), "depth": max(depths)}
 
 
