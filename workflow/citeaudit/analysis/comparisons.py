@@ -184,7 +184,9 @@ def _forest(group: Group, question: str, rows: list[Row]) -> Chart:
         )
         for row in rows
     ]
-    panel = Panel(group.title, points, [("too small to matter", margin * factor)] if margin else [])
+    panel = Panel(
+        group.title, points, [(f"too small to matter (±{margin * factor:g})", margin * factor)] if margin else []
+    )
     caption = f"{question} Paired differences in {metric}, with 95% intervals. The shaded margin was set beforehand."
     label = f"difference in {metric}" + (" (points)" if factor > 1 else "")
     return Chart(f"forest_{rows[0]['family']}", caption, "forest", label, [panel], factor=factor, title=question)

@@ -43,9 +43,9 @@ def _values(points: list[Point], factor: float) -> tuple[list[float], list[list[
     return [point.value * factor for point in points], errors
 
 
-def _wrapped(label: str) -> str:
+def _wrapped(label: str, width: int = 23) -> str:
     """A number stays on one line with its word."""
-    return textwrap.fill(re.sub(r"(?<=\d) (?=turn)|(?<==) | (?==)", "\u00a0", plain(label)), 23)
+    return textwrap.fill(re.sub(r"(?<=\d) (?=turn)|(?<==) | (?==)", "\u00a0", plain(label)), width)
 
 
 def _draw_panel(axes: Any, chart: Chart, panel: Panel, every_series: list[str]) -> None:
@@ -77,17 +77,22 @@ def _draw_panel(axes: Any, chart: Chart, panel: Panel, every_series: list[str]) 
         axes.axvline(0, color="#000000", linewidth=0.6)
         labels.reverse()
     elif chart.kind == "bars":
-        axes.set_xticks(range(len(places)), places)
+        axes.set_xticks(range(len(places)), [_wrapped(str(place), max(6, 36 // len(places))) for place in places])
         axes.axhline(0, color="#000000", linewidth=0.6)
     title = textwrap.fill(plain(panel.title), 28 if chart.kind == "forest" else 45, break_on_hyphens=False)
     axes.set(title=title, xlabel=labels[0], ylabel=labels[1])
     axes.grid(axis="x" if chart.kind == "forest" else "y", linewidth=0.3)
 
 
+def _forest_height(panel: Panel, series: int) -> float:
+    labels = {_wrapped(str(point.place)) for point in panel.points}
+    lines = max((label.count("\n") + 1 for label in labels), default=0)
+    return 0.9 + len(labels) * max(0.3, 0.11 * series, 0.16 * lines)
+
+
 def write_chart(chart: Chart, folder: Path) -> None:
     series = list(dict.fromkeys(point.series for panel in chart.panels for point in panel.points))
-    heights = [0.9 + len({p.place for p in panel.points}) * max(0.3, 0.11 * len(series)) for panel in chart.panels]
-    heights = heights if chart.kind == "forest" else [1.9] * len(heights)
+    heights = [_forest_height(panel, len(series)) if chart.kind == "forest" else 1.9 for panel in chart.panels]
     entries = len(series) + len({label for panel in chart.panels for label, _ in panel.lines + panel.bands})
     folder.mkdir(parents=True, exist_ok=True)
     # A user's names may hold letters that the font lacks; a box in their place is no reason for a warning.

@@ -151,7 +151,7 @@ def extrapolation(run: GuidedRuns, group: Group, queries: int) -> Part:
 
 
 def across_runs(runs: list[tuple[GuidedRuns, RunFindings]]) -> list[Section]:
-    """Figures for all the greedy runs, where there are several."""
+    """Figures with a panel for each greedy run."""
     greedy, charts = [(run, found) for run, found in runs if not found.group.seeds], list[Table | Chart]()
     for name, metric, what in (
         ("guided_overview", "success", "cite a gold ID and no other"),
@@ -161,4 +161,4 @@ def across_runs(runs: list[tuple[GuidedRuns, RunFindings]]) -> list[Section]:
         lines = " The lines cite one passage with no model." * any(panel.lines for panel in panels)
         caption = f"Replies that {what}, with 95% intervals.{lines}"
         charts.append(Chart(name, caption, "bars", f"{metric} (%)", panels, "example turns", 100))
-    return [Section("Guided decoding: all runs", [], charts)] if len(greedy) > 1 else []
+    return [Section("Guided decoding at a glance", [], charts)] if greedy else []
