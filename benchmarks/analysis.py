@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import shutil
 import subprocess
 import sys
 from contextlib import chdir
@@ -17,9 +16,10 @@ from benchmarks.synthetic import write_cells
 BASELINE = "4cc816c"
 
 
-def measured(scale: float) -> tuple[float, float]:
+def measured(scale: float, params: bytes) -> tuple[float, float]:
     with TemporaryDirectory() as scratch, chdir(scratch):
-        write_cells(load_plan(Path(shutil.copy(ROOT / "params.yaml", "params.yaml")), "paper"), scale)
+        Path("params.yaml").write_bytes(params)
+        write_cells(load_plan(Path("params.yaml"), "paper"), scale)
         seconds, memory = command([*CITEAUDIT, "run", "--cores", CORES, "--config", "preset=paper"], Path(scratch))
         cells = sum(path.stat().st_size for path in Path("results/cells").rglob("*.jsonl"))
         page = Path("results/paper/report.html").stat().st_size
@@ -42,9 +42,15 @@ def at_baseline(scale: float) -> float:
 
 def main(scale: float) -> None:
     print("The analysis of the paper preset, from synthetic cells; the targets are 60 s and 25 MB", flush=True)
-    (seconds, memory), before = measured(scale), at_baseline(scale)
-    print(f"  commit {BASELINE} takes {before:.0f} s: we are {before / seconds:.2f} times as fast; the target is 2.5")
-    more_seconds, more_memory = measured(3 * scale)
+    measured(scale, (ROOT / "params.yaml").read_bytes())
+    print(f"The same with commit {BASELINE}'s paper preset, which has fewer methods", flush=True)
+    params = subprocess.check_output(["git", "show", f"{BASELINE}:params.yaml"], cwd=ROOT)
+    (seconds, memory), before = measured(scale, params), at_baseline(scale)
+    print(
+        f"  that commit takes {before:.0f} s: we are {before / seconds:.2f} times as fast; the target is 2.5",
+        flush=True,
+    )
+    more_seconds, more_memory = measured(3 * scale, params)
     print(
         f"  that is {more_seconds / seconds:.1f} times the time and {more_memory / memory:.1f} the memory; at most 3.6"
     )

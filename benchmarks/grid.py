@@ -41,11 +41,10 @@ VLLM_ON_A_CPU = {
 Seconds = dict[Any, float]
 
 
-def requests_for(questions: int, turns: int, arms: Sequence[Arm], sentences: int | None = None) -> list[list[Request]]:
+def requests_for(questions: int, turns: int, arms: Sequence[Arm], preset: str = "quick") -> list[list[Request]]:
     """By question, then arm."""
-    settings = load_settings(ROOT / "params.yaml", "quick")
+    settings = load_settings(ROOT / "params.yaml", preset)
     reading, conversation = settings.datasets["xquad-en"].reading(), settings.guided.conversation
-    conversation = conversation.model_copy(update={"sentences": sentences})
     collection = read_collection(reading, fetch("xquad.en.json"))
     job = GuidedJob(
         reading=reading, questions=questions, model=MODEL, arm="none", turns=turns, conversation=conversation

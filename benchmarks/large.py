@@ -1,13 +1,15 @@
 """Study 1's grid with a 1.7B model: against the floor, and against llama.cpp."""
 
 import resource
-from typing import Any
+from dataclasses import dataclass
+from pathlib import Path
 
 from citeaudit.engines import open_engine
 from citeaudit.engines.base import Request, Runtime
 from citeaudit.engines.canary import prove
 from citeaudit.engines.prompting import Prompter
 from citeaudit.studies.guided.settings import ARMS, backend_of
+from citeaudit.validation import Dtype
 
 from benchmarks import floor, llama_cpp
 from benchmarks.grid import requests_for
@@ -15,39 +17,67 @@ from benchmarks.measure import CORES, alone, in_shards, report_ratio, timed
 
 MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 QUESTIONS, TURNS = 16, (0, 2)
-# What the planner gives this model.
+# What the planner gives this model in float32.
 ROOM_MB = 1536
 
 
-def ours(grid: dict[int, list[list[Request]]]) -> tuple[dict[int, float], list[Any], float]:
-    """In one process on both cores, as the pipeline runs a model of this size. The last is its peak memory in GB."""
-    runtime, seconds, sequences = Runtime(threads=CORES, batch=24, rooms_mb={MODEL: ROOM_MB}), dict[int, float](), []
+@dataclass(frozen=True)
+class Measured:
+    seconds: dict[int, float]
+    sequences: list[tuple[list[int], list[int]]]
+    loading_gb: float
+    writing_gb: float
+
+    def __str__(self) -> str:
+        return (
+            f"{sum(self.seconds.values()):.0f} s for {sum(len(reply) for _, reply in self.sequences):,} tokens; peak "
+            f"memory {self.loading_gb:.1f} GB while loading and {self.writing_gb:.1f} while writing; the target is 10"
+        )
+
+
+def _peak_gb() -> float:
+    """Since the last call."""
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+    Path("/proc/self/clear_refs").write_text("5")
+    return peak
+
+
+def ours(grid: dict[int, list[list[Request]]], dtype: Dtype) -> Measured:
+    """In one process on both cores, as the pipeline runs a model of this size."""
+    runtime = Runtime(threads=CORES, batch=24, dtype=dtype, rooms_mb={MODEL: ROOM_MB})
     engine, prompter = open_engine(MODEL, runtime), Prompter(MODEL, runtime)
     for backend in {backend_of(arm) for arm in ARMS}:
         prove(engine, backend)
+    loading, seconds, sequences = _peak_gb(), dict[int, float](), []
     for turns, questions in grid.items():
         requests = [request for own in questions for request in own]
         with timed(seconds, turns):
             replies = engine.generate(requests)
         sequences += [(prompter.encode(asked), r.token_ids) for asked, r in zip(requests, replies, strict=True)]
-    return seconds, sequences, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    return Measured(seconds, sequences, loading, _peak_gb())
 
 
 def main(scale: float) -> None:
-    questions = max(CORES, round(QUESTIONS * scale))
-    grid = {turns: requests_for(questions, turns, ARMS, sentences=1) for turns in TURNS}
-    print(f"Study 1's grid: {questions} XQuAD questions, passages of one sentence, turns {TURNS}, {MODEL}", flush=True)
-    peers = {"16 bits": (llama_cpp.converted(MODEL, "f16"), 2), "Q8_0": (llama_cpp.converted(MODEL, "q8_0"), 1)}
-    speed, (seconds, sequences, memory) = sum(in_shards(floor.matrix_speed)), alone(ours, grid)
-    least, total = floor.operations(sequences, MODEL) / speed, sum(seconds.values())
+    each = max(1, round(QUESTIONS * scale / len(TURNS)))
+    grid = {
+        turns: requests_for(each * len(TURNS), turns, ARMS, "guided-pilot")[n * each :][:each]
+        for n, turns in enumerate(TURNS)
+    }
+    print(f"Study 1's grid with {MODEL}: {each} XQuAD questions for each of the turn counts {TURNS}", flush=True)
+    speed, exact = sum(in_shards(floor.matrix_speed)), alone(ours, grid, "float32")
+    least = floor.operations(exact.sequences, MODEL) / speed
+    print(f"  float32: {exact}")
     print(
-        f"  the floor: {least:.0f} s at {speed / 1e9:.0f} GFLOP/s; our {total:.0f} s is {total / least:.2f} times that;"
-        " the target is 1.5"
-    )
-    print(
-        f"  peak memory: {memory:.1f} GB; the target is 10. We wrote {sum(len(r) for _, r in sequences):,} tokens",
+        f"  the floor: {least:.0f} s at {speed / 1e9:.0f} GFLOP/s; we take "
+        f"{sum(exact.seconds.values()) / least:.2f} times that; the target is 1.5",
         flush=True,
     )
-    for name, (weights, target) in peers.items():
+    halved = alone(ours, grid, "bfloat16")
+    same = sum(a == b for a, b in zip(exact.sequences, halved.sequences, strict=True))
+    print(f"  bfloat16: {halved}. {same} of its {len(exact.sequences)} replies are float32's", flush=True)
+    for precision, targets in {"q8_0": (0, 1), "f16": (2, 0)}.items():
+        weights = llama_cpp.converted(MODEL, precision)
         theirs, written = llama_cpp.seconds_for(weights, grid, Prompter(MODEL, Runtime()))
-        report_ratio(f"llama.cpp at {name}, {written:,} tokens", theirs, seconds, "turn counts", target)
+        print(f"  llama.cpp at {precision} wrote {written:,} tokens")
+        for (dtype, own), target in zip({"float32": exact, "bfloat16": halved}.items(), targets, strict=True):
+            report_ratio(f"  beside our {dtype}", theirs, own.seconds, "turn counts", target)
