@@ -1,21 +1,18 @@
-"""`make reference`: the committed run's tables and figures, from its scores. Given a preset, it takes new scores."""
+"""`make reference`: the committed run's tables and figures, from its scores, and taking new scores from a preset."""
 
-import json
-import shutil
+import argparse
 import sys
-from dataclasses import asdict
 from pathlib import Path
 
-from citeaudit.analysis.score_files import read_scores, write_scores
 from citeaudit.analysis.workers import runner
 from citeaudit.audit.run import audit
 from citeaudit.errors import InputError
 from citeaudit.exhibits.sections import Section
 from citeaudit.exhibits.tables import Table
-from citeaudit.files import PARAMS, ledger_paths, write_whole, write_yaml
+from citeaudit.files import PARAMS, ledger_paths
 from citeaudit.pipeline.origins import provenance_of
+from citeaudit.pipeline.reference_parts import Part, joined, read_parts, remove_parts, write_part
 from citeaudit.pipeline.stages import analyse, score_cells
-from citeaudit.planning.params import load_settings
 from citeaudit.planning.plan import Plan, load_plan
 from citeaudit.report.composition import compose
 from citeaudit.report.files import write_figures, write_metrics, write_tables
@@ -24,42 +21,46 @@ REFERENCE = Path("results/reference")
 _WORKERS = 2
 
 
-def take_scores(plan: Plan, folder: Path) -> None:
+def take_scores(plan: Plan, folder: Path, add: bool = False, workers: int = _WORKERS) -> None:
+    """They replace every stored part or, with `add`, only that of the same preset."""
     if plan.missing:
         raise InputError(f"{plan.settings.preset} has not run to its end: {len(plan.missing)} cells are missing")
-    with runner(_WORKERS) as run:
+    with runner(workers) as run:
         scored = score_cells(plan.cells, plan.settings, run)
-    shutil.rmtree(folder / "scores", ignore_errors=True)
-    write_scores(folder / "scores", scored)
-    settings: dict[str, object] = plan.settings.model_dump(mode="json") | {"presets": {plan.settings.preset: {}}}
-    write_yaml(folder / PARAMS, settings, "The settings of the reference run, as it was made.")
-    tables = [asdict(table) for table in provenance_of(plan, plan.cells).exhibits]
-    write_whole(folder / "provenance.json", json.dumps(tables, indent=1) + "\n")
+    part = Part(
+        plan.settings, scored, [one for one in provenance_of(plan, plan.cells).exhibits if isinstance(one, Table)]
+    )
+    if add:
+        # A part that does not fit is refused before anything is written.
+        joined(list((read_parts(folder) | {plan.settings.preset: part}).values()))
+    else:
+        remove_parts(folder)
+    write_part(folder, part)
 
 
 def rebuild(folder: Path, workers: int = _WORKERS) -> None:
-    settings = load_settings(folder / PARAMS)
-    tables = [Table(**table) for table in json.loads((folder / "provenance.json").read_bytes())]
+    if not (parts := read_parts(folder)):
+        raise InputError(f"{folder} holds no scores; take those of a finished run with ADD=PRESET")
+    whole = joined(list(parts.values()))
     with runner(workers) as run:
-        studies = analyse(read_scores(folder / "scores"), settings, run)
-        page = compose(
-            "reference",
-            "make reference",
-            settings,
-            studies,
-            audit(ledger_paths()),
-            [Section("Provenance", [], [*tables])],
-        )
+        studies = analyse(whole.scored, whole.settings, run)
+        provenance = Section("Provenance", [], [*whole.provenance])
+        page = compose("reference", "make reference", whole.settings, studies, audit(ledger_paths()), [provenance])
         write_tables(folder, page)
         write_metrics(folder, studies)
         write_figures(folder, page, run)
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("presets", nargs="*", help="whose scores replace all that are stored")
+    parser.add_argument("--add", nargs="*", default=[], help="presets whose scores join them")
+    parser.add_argument("--into", type=Path, default=REFERENCE)
+    options = parser.parse_args()
     try:
-        for preset in sys.argv[1:]:
-            take_scores(load_plan(Path(PARAMS), preset), REFERENCE)
-        rebuild(REFERENCE)
+        for preset in [*options.presets, *options.add]:
+            take_scores(load_plan(Path(PARAMS), preset), options.into, add=preset in options.add)
+        rebuild(options.into)
     except InputError as error:
         sys.exit(f"citeaudit: {error}")
-    print(f"Wrote the tables and figures of {REFERENCE}")
+    print(f"Wrote the tables and figures of {options.into}")
