@@ -44,7 +44,9 @@ test-llama: .venv/.dev .venv-llama/.source
 test-browser: .venv/.dev
 	$(BIN)/pytest tests/systems/browser_checks.py
 
-bench: setup .venv-vllm-cpu/.setup .venv-llama/.setup
+# A peer is built only for the part that needs it.
+PEER = $(if $(filter $1,$(or $(PARTS),$1)),$2/.setup)
+bench: setup $(call PEER,grid,.venv-vllm-cpu) $(call PEER,large,.venv-llama)
 	$(BIN)/python -m benchmarks $(PARTS)
 
 reference: setup

@@ -331,7 +331,7 @@ presets:
         - {dataset: qampari, model: *small, questions: 2}
         - {dataset: eli5, model: *small, questions: 2}
 
-  # The reference run: docs/findings.md. Its design cannot pass the controls, and is kept to repeat it.
+  # Study 2 of the reference run is from here. Neither study's design passes its controls; it is kept to be repeated.
   public:
     resources: {mem_mb: 8000}
     guided:

@@ -75,9 +75,10 @@ def main(scale: float) -> None:
     halved = alone(ours, grid, "bfloat16")
     same = sum(a == b for a, b in zip(exact.sequences, halved.sequences, strict=True))
     print(f"  bfloat16: {halved}. {same} of its {len(exact.sequences)} replies are float32's", flush=True)
-    for precision, targets in {"q8_0": (0, 1), "f16": (2, 0)}.items():
-        weights = llama_cpp.converted(MODEL, precision)
-        theirs, written = llama_cpp.seconds_for(weights, grid, Prompter(MODEL, Runtime()))
-        print(f"  llama.cpp at {precision} wrote {written:,} tokens")
+    prompter = Prompter(MODEL, Runtime())
+    for precisions, targets in ((["q8_0"], (0, 1)), (["f16", "bf16"], (2, 0))):
+        weights, flags = llama_cpp.quickest(MODEL, precisions, grid[0][0], prompter)
+        theirs, written = llama_cpp.seconds_for(weights, flags, grid, prompter)
+        print(f"  llama.cpp with {' '.join([weights.name, *flags])} wrote {written:,} tokens")
         for (dtype, own), target in zip({"float32": exact, "bfloat16": halved}.items(), targets, strict=True):
             report_ratio(f"  beside our {dtype}", theirs, own.seconds, "turn counts", target)

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,6 +21,8 @@ from benchmarks.measure import CORES, ROOT, timed
 
 HOME = ROOT / ".venv-llama"
 QUESTIONS_AT_ONCE = 4
+# Repacked weights go to other kernels, such as AMX's. It has none for bfloat16.
+_FLAGS: dict[str, list[list[str]]] = {"f16": [[], ["--no-repack"]], "bf16": [[]], "q8_0": [[], ["--no-repack"]]}
 
 
 def converted(model: str, precision: str) -> Path:
@@ -60,13 +63,13 @@ def _is_ready(client: httpx2.Client) -> bool:
 
 
 def seconds_for(
-    weights: Path, grid: dict[int, list[list[Request]]], prompter: Prompter
+    weights: Path, flags: list[str], grid: dict[int, list[list[Request]]], prompter: Prompter
 ) -> tuple[dict[int, float], int]:
     """By turn count, and the tokens written. Each prompt is read once, and copied to a slot for each of its arms."""
     seconds, written, slots = dict[int, float](), 0, QUESTIONS_AT_ONCE * len(next(iter(grid.values()))[0])
     longest = max(len(prompter.encode(own[0])) + own[0].max_tokens for questions in grid.values() for own in questions)
     options = ["--threads", CORES, "--parallel", slots, "--ctx-size", slots * (longest + 8), "--cache-ram", 0]
-    with TemporaryDirectory() as saved, serving(weights, *options, "--slot-save-path", saved) as client:
+    with TemporaryDirectory() as saved, serving(weights, *options, *flags, "--slot-save-path", saved) as client:
 
         def post(path: str, **body: Any) -> Any:
             return client.post(path, json=body).raise_for_status().json()
@@ -88,3 +91,10 @@ def seconds_for(
                         post(f"/slots/{slot}?action=restore", filename=str(n))
                     written += sum(pool.map(lambda one: reply(one[0], *one[1][1:]), enumerate(asked)))
     return seconds, written
+
+
+def quickest(model: str, precisions: list[str], replies: list[Request], prompter: Prompter) -> tuple[Path, list[str]]:
+    """Which kernels are fastest depends on the CPU, so each is tried on the start of one question's replies."""
+    trial = {0: [[replace(request, max_tokens=8) for request in replies]]}
+    ways = [(converted(model, precision), flags) for precision in precisions for flags in _FLAGS[precision]]
+    return min(ways, key=lambda way: seconds_for(*way, trial, prompter)[0][0])

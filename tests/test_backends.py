@@ -99,6 +99,7 @@ ID = '"(doc_id)1(/doc_id)"'
         ("xgrammar", ['{"response": "a', '",'], ['{"response": "a', "\n"], "escapes"),
         ("lmfe", ['{"response": "İ', " "], ['{"response": "İ', "stanbul"], "non-ASCII text"),
         ("lmfe", ['{"response": "İ', "<|im_end|>"], ['{"response": "İ', '",'], "non-ASCII text"),
+        ("lmfe", ['{"response": "a', '."'], ['{"response": "a', '.",'], "token boundaries"),
         ("llguidance", ['{"', "response"], ['{"', "res", "ponse"], "token boundaries"),
         (
             "lmfe",
