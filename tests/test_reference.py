@@ -4,22 +4,25 @@ import csv
 import json
 import re
 import shutil
+from collections import Counter
 from functools import cache
+from itertools import product
 
 import pytest
 from citeaudit.pipeline.reference import rebuild
+from citeaudit.pipeline.reference_parts import read_parts
 from citeaudit.planning.params import load_settings
-from citeaudit.studies.guided.metrics import OF_ACCURACY
 from conftest import ROOT
 
 REFERENCE = ROOT / "results/reference"
-SMALL, LARGER = (f"HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "360M"))
-XQUAD_135, XQUAD_360, STATUTES, ASQA, QAMPARI, ELI5 = RUNS = [
+SMALL, READER, MIDDLE = (f"HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "1.7B", "360M"))
+XQUAD, ASQA, QAMPARI, ELI5 = RUNS = [
     {"dataset": dataset, "model": model}
-    for dataset, model in [("xquad-en", SMALL), ("xquad-en", LARGER)]
-    + [(name, SMALL) for name in ("statutes", "asqa", "qampari", "eli5")]
+    for dataset, model in [("xquad-en", READER)] + [(name, SMALL) for name in ("asqa", "qampari", "eli5")]
 ]
+PARTS = {"xquad-0-turns", "xquad-1-turn", "xquad-2-turns", "public", "ratings"}
 WRONG = "false_positives_per_reference"
+LMFE_VERDICTS = ("inconclusive", "inconclusive", "higher")
 FINDINGS, PILOTS = (ROOT / "docs/findings.md").read_text().split("### R_g against people's ratings")
 HEADLINES = (ROOT / "README.md").read_text().split("## Findings")[1].split("\n## ")[0]
 MEASURED = re.compile(r"\d\.\d|\d%")
@@ -40,10 +43,14 @@ def shown(row, key="value", form=".1f", factor=100):
     return f"{value} [{low}, {high}]"
 
 
-def cell(run, arm, metric):
+def cell(arm, metric):
     backend, turns = arm.split("@")
-    (row,) = rows("guided_cells", **run, backend=backend, turns=turns, metric=metric)
+    (row,) = rows("guided_cells", **XQUAD, backend=backend, turns=turns, metric=metric)
     return row
+
+
+def rate(row):
+    return f"{100 * float(row['value']):.1f}"
 
 
 def share(row):
@@ -60,17 +67,40 @@ def search_gap(run, metric, a):
     return gap(run, metric, a, "think-cite", "inconclusive")
 
 
+def guided_gap(metric, a, b, verdict):
+    return gap(XQUAD, metric, a, b, verdict)
+
+
 def baseline(name):
-    return rows("guided_baselines", **XQUAD_360, baseline=name, metric="success")[0]
+    return rows("guided_baselines", baseline=name, metric="success")[0]
 
 
-def tally(control):
-    return f"{len(rows('controls', control=control, passed=True))} of the {len(rows('controls', control=control))}"
+def right_by_position(arm, turns):
+    found = rows("guided_positions", backend=arm, turns=turns)
+    return [round(float(row["value"]) * int(row["n"])) for row in found]
 
 
-def at_position(run, position):
-    (row,) = rows("guided_positions", **run, backend="xgrammar", turns=2, position=position)
-    return f"{float(row['value']) * int(row['n']):.0f} of {row['n']}"
+@cache
+def parts():
+    return read_parts(REFERENCE)
+
+
+def scored(arm):
+    every = (one for part in parts().values() for one in part.scored if one.kind == "guided")
+    return next(one for one in every if f"{one.labels.backend}@{one.labels.turns}" == arm)
+
+
+def by_question(arm, metric):
+    return scored(arm).views["tag"][metric].numerators
+
+
+def several(arm):
+    return (by_question(arm, "cited_gold") + by_question(arm, "false_positives_per_sample") > 1).sum()
+
+
+def rated(form, target, held_fixed="", answers="all"):
+    found = rows("reward_ratings", form=form, target=target, held_fixed=held_fixed, answers=answers)
+    return f"{shown(found[0], form='+.2f', factor=1)} " if found else ""
 
 
 def correlation(form, run=ASQA, quality="em_recall"):
@@ -100,14 +130,24 @@ def test_the_tables_follow_from_the_scores(tmp_path):
         assert values(path) == pytest.approx(values(REFERENCE / "tables" / path.name)), path.name
 
 
-def test_it_is_the_public_preset_with_its_families_and_margins():
-    then, now = load_settings(REFERENCE / "params.yaml"), load_settings(ROOT / "params.yaml", "public")
-    assert (then.guided, then.statistics.margins) == (now.guided, now.statistics.margins)
-    assert then.search == now.search.model_copy(update={"baseline_prompts": {}})
-    assert then.statistics.families.items() <= now.statistics.families.items()
+def test_each_part_is_its_preset_with_its_families_and_margins():
+    assert set(parts()) == PARTS
+    for preset, part in parts().items():
+        then, now = part.settings, load_settings(ROOT / "params.yaml", preset)
+        if preset == "public":
+            assert then.search == now.search.model_copy(update={"baseline_prompts": {}})
+            assert then.statistics.families.items() <= now.statistics.families.items()
+        else:
+            assert (then.dtype, then.seed, then.studies) == (now.dtype, now.seed, now.studies)
+            assert then.statistics == now.statistics
     cells = rows("guided_cells", metric="success") + rows("search_cells", metric="citation_recall")
     sizes = [{row["n"] for row in cells if run.items() <= row.items()} for run in RUNS]
-    assert sizes == [{"100"}, {"100"}, {"60"}, {"16"}, {"16"}, {"16"}]
+    assert sizes == [{"232"}, {"16"}, {"16"}, {"16"}]
+
+
+def test_study_1_ran_at_the_commit_that_froze_it():
+    (commit,) = {row["commit"] for row in rows("origins", kind="guided")}
+    assert f"commit {commit[:7]}" in FINDINGS and "dirty" not in commit
 
 
 def test_it_holds_no_question_or_passage_of_the_sources(mirror):
@@ -129,7 +169,7 @@ def test_the_findings_give_every_verdict():
     expected = {}
     for published in rows("claims", evidence="published"):
         again = {(r["dataset"], r["model"]): r["verdict"] for r in rows("claims", claim=published["claim"])[1:]}
-        runs = RUNS[:3] if published["paper"] == "2509.06631" else RUNS[3:]
+        runs = RUNS[:1] if published["paper"] == "2509.06631" else RUNS[1:]
         verdicts = [again.get(tuple(run.values()), again.get(("", ""), "not run")) for run in runs]
         expected[published["claim"]] = [published["verdict"], *verdicts]
     assert listed == expected
@@ -150,36 +190,74 @@ def test_the_published_figures_in_the_findings_are_the_audits():
         assert quoted <= figures(" ".join(rows("claims", claim=name)[0]["reason"] for name in names))
 
 
+def figures_of_study_1():
+    def same(a, b, turns):
+        return share(rows("divergence_pairs", turns=turns, a=a, b=b)[0])
+
+    def under_another_extractor(metric):
+        found = rows("controls", arm="xgrammar@0 against none@0")
+        return next(f"{100 * float(row['value']):+.1f}" for row in found if row["detail"].startswith(f"{metric} "))
+
+    def missed(turns):
+        return shown(rows("rerun_extrapolation", turns=turns, a="lmfe", b="xgrammar")[0], "extra_missed", "+,.0f", 1)
+
+    def masks(arm):
+        return f"{float(rows('guided_costs', backend=arm)[0]['mask_median_ms']):.2f}"
+
+    wrong = [guided_gap(WRONG, f"xgrammar@{n}", f"lmfe@{n}", verdict) for n, verdict in enumerate(LMFE_VERDICTS)]
+    lost = by_question("lmfe@2", "success") < by_question("xgrammar@2", "success")
+    assert not (by_question("lmfe@2", "success") > by_question("xgrammar@2", "success")).any()
+    first, *later = right_by_position("xgrammar", 0)
+    return [
+        f"valid replies {guided_gap('valid', 'none@0', 'xgrammar@0', 'higher')}; success "
+        f"{guided_gap('success', 'none@0', 'xgrammar@0', 'inconclusive')} by a regex, and "
+        f"{under_another_extractor('success')} by a strict parser",
+        f"success {guided_gap('success', 'none@2', 'xgrammar@2', 'equivalent')} and valid replies "
+        f"{guided_gap('valid', 'none@2', 'xgrammar@2', 'equivalent')}",
+        f"against Outlines {guided_gap('success', 'outlines@2', 'xgrammar@2', 'equivalent')}, and against LMFE "
+        f"{guided_gap('success', 'lmfe@2', 'xgrammar@2', 'higher')}",
+        f"under XGrammar: success {guided_gap('success', 'xgrammar@0', 'xgrammar@2', 'higher')}",
+        f"with no example: {missed(0)}",
+        f"{rate(baseline('random'))} percent of the time, and BM25's best {shown(baseline('bm25'))}",
+        f"right in {first} of 58 questions with the gold passage first, and in {later[0]}, {later[1]} and {later[2]}",
+        f"Only {shown(cell('none@0', 'valid'))} percent",
+        f"{several('xgrammar@0')} replies list several IDs, and unguided {several('none@0')}",
+        f"rise by {guided_gap('hallucination', 'none@0', 'xgrammar@0', 'higher')}",
+        f"the rise is {under_another_extractor('hallucination')}",
+        f"{shown(cell('none@2', 'valid'))} percent of unguided replies are valid, and {same('none', 'xgrammar', 2)}",
+        f"LMFE lowers success, by {guided_gap('success', 'none@2', 'lmfe@2', 'lower')}",
+        f"{same('outlines', 'xgrammar', 0)} of the questions with no example, and {same('outlines', 'xgrammar', 2)}",
+        f"to {same('xgrammar', 'lmfe', 0)} and {same('xgrammar', 'lmfe', 2)}",
+        f"in {lost.sum()} questions, all for the worse",
+        f"In {by_question('lmfe@2', 'first_cited_gold')[lost].sum():g} of them",
+        f"in {by_question('lmfe@2', 'cited_gold').sum():g} questions, against XGrammar's "
+        f"{by_question('xgrammar@2', 'cited_gold').sum():g}",
+        f"lead of {guided_gap('success', 'lmfe@0', 'xgrammar@0', 'inconclusive')}",
+        f"{scored('lmfe@2').notes['at_bound']} of LMFE's answers reach that, and "
+        f"{scored('xgrammar@2').notes['at_bound']} of XGrammar's",
+        f"{wrong[0]} with no example, {wrong[1]} with one, and {wrong[2]} with two",
+        f"{guided_gap(WRONG, 'xgrammar@0', 'xgrammar@2', 'lower')} per 100 questions, from "
+        f"{rate(cell('xgrammar@0', WRONG))} to {rate(cell('xgrammar@2', WRONG))}",
+        f"fall from {several('xgrammar@0')} to {several('xgrammar@2')}",
+        f"goes from {rate(cell('none@0', 'success'))} to {rate(cell('none@2', 'success'))}",
+        f"{missed(0)} references beyond LMFE with no example, and {missed(1)}",
+        f"{masks('xgrammar')} ms for XGrammar, {masks('outlines')} for Outlines and {masks('lmfe')} for LMFE",
+        f"lower it, by {guided_gap('answer_f1', 'none@0', 'lmfe@0', 'lower')}",
+        f"{shown(cell('xgrammar@1', 'fabricated_listed'))} percent",
+    ]
+
+
 def test_every_figure_of_the_rerun_in_the_findings_is_its_row():
-    bare, taught = (rows("divergence_pairs", **XQUAD_360, turns=n, a="outlines", b="xgrammar")[0] for n in (0, 2))
     copied, searched = (
         shown(rows("search_cells", **ASQA, method=method, metric="citation_recall")[0])
         for method in ("copy-passage", "think-cite")
     )
     unseen = [search_gap(run, "citation_recall_independent", "vanilla") for run in (ASQA, QAMPARI, ELI5)]
     phrases = [
-        f"the last passage {shown(baseline('last'))}, and BM25's best {shown(baseline('bm25'))}",
-        f"{tally('above-chance')} cells pass `above-chance`",
-        f"{tally('cut-off')} guided cells pass `cut-off`",
-        f"{at_position(XQUAD_360, 1)} with the gold passage first, and {at_position(XQUAD_360, 2)} with it last",
-        f"the 135M model in {at_position(XQUAD_135, 1)} and {at_position(XQUAD_135, 2)}",
-        f"valid by {gap(XQUAD_360, 'valid', 'none@0', 'outlines@0', 'higher')}",
-        f"cite an ID by {gap(XQUAD_360, 'cites', 'none@0', 'outlines@0', 'higher')}",
-        f"success by {gap(XQUAD_360, 'success', 'none@0', 'xgrammar@0', 'inconclusive')}",
-        f"hallucination by {gap(XQUAD_360, 'hallucination', 'none@0', 'xgrammar@0', 'inconclusive')}",
-        f"right in {shown(cell(XQUAD_360, 'xgrammar@0', 'success_given_citation'))} percent of replies, and without "
-        f"guidance in {shown(cell(XQUAD_360, 'none@0', 'success_given_citation'))}",
-        f"to {share(bare)} of the questions",
-        f"{bare['white space']} of the other {100 - 100 * float(bare['value']):.0f}",
-        f"the same reply to {share(taught)}",
-        f"with two turns, by {gap(STATUTES, WRONG, 'xgrammar@2', 'lmfe@2', 'inconclusive')}",
-        f"{share(cell(STATUTES, 'lmfe@2', 'truncated'))} of its replies are cut off "
-        f"against {share(cell(STATUTES, 'xgrammar@2', 'truncated'))}",
-        f"by {gap(XQUAD_135, WRONG, 'xgrammar@0', 'xgrammar@2', 'inconclusive')} under XGrammar",
-        f"{gap(XQUAD_360, 'missed_per_query', 'lmfe@0', 'xgrammar@0', 'inconclusive', '+.2f', 1)} references",
-        f"but {share(cell(XQUAD_360, 'lmfe@0', 'truncated'))} of LMFE's",
-        f"{shown(cell(XQUAD_135, 'xgrammar@0', 'fabricated_listed'))} percent",
-        f"{share(cell(XQUAD_135, 'xgrammar@0', 'truncated'))} of that cell's replies",
+        *figures_of_study_1(),
+        f"citation recall {search_gap(ASQA, 'citation_recall', 'rerank')}",
+        f"correlates at {rated('shifted', 'utility')}and {rated('shifted', 'correctness')}",
+        f"the first is {rated('shifted', 'utility', answers='not empty')}",
         f"correctness differs from vanilla's by {search_gap(ASQA, 'em_recall', 'vanilla')}",
         f"Citation recall differs from vanilla's by {search_gap(ASQA, 'citation_recall', 'vanilla')}",
         f"generated tokens by {search_gap(ASQA, 'citation_recall', 'rerank')}",
@@ -189,16 +267,10 @@ def test_every_figure_of_the_rerun_in_the_findings_is_its_row():
         f"{correlation('shifted')} in the repaired form, and at {correlation('released')}",
     ]
     text = re.sub(r"\*\*Published\.\*\*.+?\n- ", "", FINDINGS, flags=re.DOTALL)
-    assert not MEASURED.search(without([*phrases, "95% intervals"], text))
+    assert not MEASURED.search(without([*phrases, "95% intervals", "1.7B"], text))
 
 
 def test_every_figure_of_the_pilots_is_its_row():
-    def rated(form, target, held_fixed="", answers="all"):
-        found = rows(
-            "reward_ratings", "pilots/ratings", form=form, target=target, held_fixed=held_fixed, answers=answers
-        )
-        return f"{shown(found[0], form='+.2f', factor=1)} " if found else ""
-
     def one(table, **wanted):
         return rows(table, "pilots/search-development", **wanted)[0]
 
@@ -237,28 +309,55 @@ def test_every_figure_of_the_pilots_is_its_row():
     assert paper.rerank_samples == round(matching * paper.tree.iterations / judges.tree.iterations)
 
 
+def test_the_pilots_table_is_its_controls():
+    for label, table, model in [
+        ("1.7B, our default prompt and bounds", "controls_default_prompt", READER),
+        ("1.7B, those that we froze", "controls", READER),
+        ("360M, those that we froze", "controls", MIDDLE),
+    ]:
+        found = [rows(table, "pilots/guided-pilot", model=model, control=name) for name in ("above-chance", "position")]
+        counts = [" and ".join(f"{float(r['value']) * int(r['n']):.0f} of {r['n']}" for r in own) for own in found]
+        assert f"| {label} | {' | '.join(counts)} |" in FINDINGS
+
+
 def test_what_the_findings_say_of_every_cell():
     def values(table, **wanted):
         return {float(row["value"]) for row in rows(table, **wanted)}
 
+    def verdicts(**wanted):
+        return {row["verdict"] for row in rows("comparisons", **wanted)}
+
     assert values("guided_cells", metric="error") == {0}
     assert values("guided_cells", backend="grounded", metric="fabricated_listed") == {0}
+    assert max(values("guided_cells", metric="success")) <= float(baseline("bm25")["value"])
+    of_cells = [(row["control"], row["passed"]) for row in rows("controls", **XQUAD) if row["control"] != "extractor"]
+    assert Counter(of_cells) == {("above-chance", "True"): 18, ("position", "True"): 18, ("cut-off", "True"): 15}
+    for turns, arm, metric in product((1, 2), ("outlines", "xgrammar"), ("success", "valid", "answer_f1")):
+        assert verdicts(a=f"none@{turns}", b=f"{arm}@{turns}", metric=metric) == {"equivalent"}
+    for turns in (0, 1, 2):
+        assert verdicts(a=f"outlines@{turns}", b=f"xgrammar@{turns}", metric="success") == {"equivalent"}
+    assert verdicts(family="grounding", metric="success") | verdicts(family="llguidance") == {"equivalent"}
+    assert verdicts(family="turns-help", metric=WRONG) == {"lower"}
+    assert verdicts(metric="fabricated_per_reference") == {"inconclusive"}
+    for pair in (rows("divergence_pairs", a="xgrammar", b="lmfe", turns=turns)[0] for turns in (0, 2)):
+        assert int(pair["token boundaries"]) == round(232 * (1 - float(pair["value"])))
+    changed = rows("guided_extractor_changes", metric="hallucination", a="none@0", b="xgrammar@0", extractor="mention")
+    assert [row["verdict_then"] for row in changed] == ["inconclusive"]
     assert {row["verdict"] for row in rows("comparisons", study="search")} == {"inconclusive"}
     correct = [row["method"] for row in rows("search_cells", metric="qampari_recall_top5") if float(row["value"])]
     assert correct == ["copy-passage"]
-    assert tally("position") == "0 of the 54"
-    assert {row["verdict"] for row in rows("comparisons") if row["metric"] in OF_ACCURACY} == {"inconclusive"}
-    (turns,) = rows("comparisons", **XQUAD_135, metric=WRONG, a="xgrammar@0", b="xgrammar@2")
-    assert "under the json extractor" in turns["reason"]
 
 
 def test_every_figure_in_the_readmes_findings_is_its_row():
     assert rows("claims", claim="backends-differ")[0]["reason"].startswith("Of 18 pairs")
     phrases = [
         "none of the 18 pairs",
-        f"valid by {gap(XQUAD_360, 'valid', 'none@0', 'outlines@0', 'higher')}",
-        f"cite an ID by {gap(XQUAD_360, 'cites', 'none@0', 'outlines@0', 'higher')}",
+        f"valid by {guided_gap('valid', 'none@0', 'xgrammar@0', 'higher')}",
+        f"success by {guided_gap('success', 'none@2', 'xgrammar@2', 'equivalent')}",
+        f"leads it by {guided_gap('success', 'lmfe@2', 'xgrammar@2', 'higher')}",
+        f"success by {guided_gap('success', 'xgrammar@0', 'xgrammar@2', 'higher')}",
+        f"to {shown(cell('xgrammar@2', 'success'))}",
         f"scores {shown(baseline('bm25'))}",
     ]
-    assert not MEASURED.search(without([*phrases, "95% intervals", "GPT-3.5"], HEADLINES))
+    assert not MEASURED.search(without([*phrases, "95% intervals", "GPT-3.5", "1.7B"], HEADLINES))
     assert (ROOT / re.search(r"!\[.*\]\((.+)\)", HEADLINES)[1]).is_file()
