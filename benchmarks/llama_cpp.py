@@ -51,6 +51,8 @@ def serving(
             with httpx2.Client(base_url=f"http://127.0.0.1:{port}", timeout=None, trust_env=False) as client:
                 while process.poll() is None and not _is_ready(client):
                     time.sleep(0.2)
+                if process.returncode is not None:
+                    raise ChildProcessError(f"llama.cpp's server ended with {process.returncode}; see {log.name}")
                 yield client
         finally:
             process.kill()
@@ -96,5 +98,10 @@ def seconds_for(
 def quickest(model: str, precisions: list[str], replies: list[Request], prompter: Prompter) -> tuple[Path, list[str]]:
     """Which kernels are fastest depends on the CPU, so each is tried on the start of one question's replies."""
     trial = {0: [[replace(request, max_tokens=8) for request in replies]]}
-    ways = [(converted(model, precision), flags) for precision in precisions for flags in _FLAGS[precision]]
-    return min(ways, key=lambda way: seconds_for(*way, trial, prompter)[0][0])
+    timings = []
+    for weights, flags in [(converted(model, name), flags) for name in precisions for flags in _FLAGS[name]]:
+        try:
+            timings.append((seconds_for(weights, flags, trial, prompter)[0][0], weights, flags))
+        except ChildProcessError as error:
+            print(f"  NOT AT ITS BEST: {' '.join([weights.name, *flags])} cannot be tried: {error}", flush=True)
+    return min(timings)[1:]
