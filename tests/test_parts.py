@@ -1,15 +1,21 @@
 """A run that is scored in parts gives the tables of the whole, or is refused."""
 
+import csv
+import random
 import shutil
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from citeaudit.analysis.score_files import read_scores
+from citeaudit.analysis.scored import pooled
 from citeaudit.errors import InputError
 from citeaudit.pipeline import reference
 from citeaudit.pipeline.reference_parts import joined, read_parts
-from citeaudit.planning.params import load_settings
-from projects import change, plan
+from citeaudit.planning.params import load_settings, merged
+from conftest import ROOT
+from projects import COPYING, change, make_missing, plan
 
 KEPT = Path("kept")
 PARTS = {
@@ -53,7 +59,7 @@ def test_a_part_replaces_its_own_scores_and_a_whole_run_replaces_all(in_parts):
         take("stored")
     assert set(read_parts(KEPT)) == set(PARTS)
     take("stored", add=False)
-    assert set(read_parts(KEPT)) == {"stored"}
+    assert set(read_parts(KEPT)) == {path.name for path in (KEPT / "parts").iterdir()} == {"stored"}
 
 
 @pytest.mark.parametrize(
@@ -82,3 +88,74 @@ def test_parts_on_other_questions_or_another_revision_are_refused(in_parts):
     change(KEPT / "parts/taught", guided={"runs": [run.model_dump() | {"questions": 99}]})
     with pytest.raises(InputError, match="differ in the questions of sample"):
         joined(list(read_parts(KEPT).values()))
+
+
+def asking(**questions):
+    run = load_settings(Path("params.yaml")).search.runs[0].model_dump()
+    return {"search": {"runs": [run | {"questions": None} | questions]}}
+
+
+@pytest.fixture
+def by_question(stored, monkeypatch):
+    """Takes a part of a run with no model, after making its cells."""
+
+    def made(preset, folder=KEPT):
+        change(preset=preset)
+        make_missing()
+        take(preset, folder)
+
+    monkeypatch.setattr(reference, "write_figures", lambda *_: None)
+    change(**merged(COPYING, {"search": {"methods": ["copy-passage", "wrong-passage"], "timing": {"questions": 0}}}))
+    change(presets={"all": asking(), "first": asking(questions=2), "last": asking(offset=2)})
+    return made
+
+
+def test_parts_of_different_questions_give_the_tables_of_the_whole(by_question):
+    by_question("last")
+    by_question("first")
+    by_question("all", whole := Path("whole"))
+    expected = tables(whole)
+    assert {row["n"] for row in csv.DictReader(expected["search_cells.csv"].splitlines())} == {"3"}
+    assert tables(KEPT) == expected
+
+
+@pytest.mark.parametrize(
+    ("other", "cause"),
+    [
+        (asking, "both hold the cell sample-asqa .* on some of the same questions"),
+        (lambda: asking(offset=1, questions=2), "on some of the same questions"),
+        (lambda: asking(offset=2, questions=1, methods=["copy-passage"]), r"on different questions \(3 and 2\)"),
+        (lambda: asking(offset=99), "offset is 99, which leaves none of the"),
+    ],
+)
+def test_questions_asked_twice_or_not_of_every_method_are_refused(by_question, other, cause):
+    by_question("first")
+    change(presets={"other": other()})
+    with pytest.raises(InputError, match=cause):
+        by_question("other")
+    assert set(read_parts(KEPT)) == {"first"}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_cell_cut_anywhere_is_pooled_to_itself(seed):
+    cells = read_scores(ROOT / "results/reference/parts/public/scores")
+    whole, draw = next(cell for cell in cells if cell.labels.method == "think-cite"), random.Random(seed)
+    ids = whole.views["final"]["em_recall"].ids
+    pieces = []
+    for start, end in pairwise([0, *sorted(draw.sample(range(1, len(ids)), 3)), len(ids)]):
+        scores = {
+            view: {
+                name: one.only(own)
+                for name, one in samples.items()
+                if (own := [n for n in ids[start:end] if n in one.ids])
+            }
+            for view, samples in whole.views.items()
+        }
+        pieces.append(replace(whole, views=scores, notes={"offset": start, "cut": end - start}))
+    draw.shuffle(pieces)
+    found = pooled(pieces, ["cut"])
+    assert found.notes["cut"] == len(ids)
+    for view, samples in whole.views.items():
+        assert {name: (one.ids, list(one.numerators), list(one.denominators)) for name, one in samples.items()} == {
+            name: (one.ids, list(one.numerators), list(one.denominators)) for name, one in found.views[view].items()
+        }

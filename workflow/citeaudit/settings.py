@@ -35,6 +35,8 @@ class StudySettings(Strict):
     # Where a run is made in parts: the keys that may differ between any two, and between those on other data.
     choosing_cells: ClassVar[set[str]] = {"runs", "shards"}
     suited_to_data: ClassVar[frozenset[str]] = frozenset()
+    # The keys of a run that may differ too, where its parts can be of different questions.
+    choosing_questions: ClassVar[frozenset[str]] = frozenset()
 
     runs: Sequence[Run] = Field(default_factory=list)
     shards: Annotated[int, Field(ge=1, le=1000)] = 1
@@ -65,6 +67,9 @@ class Statistics(Strict):
     extrapolate_to: PositiveInt = 100_000
     time_margin: PositiveFloat = 0.05
 
+    def families_of(self, study: str) -> dict[str, Family]:
+        return {name: family for name, family in self.families.items() if family.study == study}
+
 
 class Settings(Strict):
     preset: Name
@@ -88,6 +93,10 @@ class Settings(Strict):
     @property
     def studies(self) -> dict[str, StudySettings]:
         return {key: value for key, value in self if isinstance(value, StudySettings)}
+
+    def as_params(self) -> dict[str, object]:
+        """The content of a `params.yaml` that has this preset alone."""
+        return self.model_dump(mode="json") | {"presets": {self.preset: {}}}
 
     def of(self, kind: type[Own]) -> Own:
         return next(study for study in self.studies.values() if isinstance(study, kind))

@@ -168,6 +168,5 @@ class OwnData:
     def write_params(self) -> Path:
         # Named by its content, since the jobs of an earlier run may still be reading theirs.
         path = Path("results", self._name, f"params-{digest(self._settings.model_dump_json())[:12]}.yaml")
-        values: dict[str, Any] = self._settings.model_dump(mode="json") | {"presets": {self._name: {}}}
-        write_yaml(path, values, "Written by `citeaudit run --data`.")
+        write_yaml(path, self._settings.as_params(), "Written by `citeaudit run --data`.")
         return path

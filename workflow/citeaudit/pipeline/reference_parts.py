@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from citeaudit.analysis.score_files import read_scores, write_scores
-from citeaudit.analysis.scored import Scored
+from citeaudit.analysis.scored import Scored, pooled
 from citeaudit.errors import InputError
 from citeaudit.exhibits.tables import Table
 from citeaudit.files import PARAMS, write_whole, write_yaml
 from citeaudit.planning.params import load_settings
 from citeaudit.settings import Settings
+from citeaudit.store.cells import Labels
+from citeaudit.studies import STUDIES
 
 _SCORES, _PROVENANCE, _PARTS = "scores", "provenance.json", "parts"
 
@@ -27,30 +29,25 @@ class Part:
     def design(self, study: str) -> dict[str, Any]:
         """All that must be the same for its cells of that study to be compared with another part's."""
         settings, own = self.settings, self.settings.studies[study]
-        families = {name: family for name, family in settings.statistics.families.items() if family.study == study}
+        free = own.choosing_cells | own.choosing_questions
         pins = [row for table in self.provenance if table.name == "pins" for row in table.rows]
         return (
             {f"{study}.{key}": value for key, value in own if key not in own.choosing_cells | own.suited_to_data}
             | {f"{study}.{key} on {run.dataset}": getattr(own, key) for key in own.suited_to_data for run in own.runs}
             | {"seed": settings.seed, "dtype": settings.dtype}
-            | {"statistics.families": families}
+            | {"statistics.families": settings.statistics.families_of(study)}
             | {f"datasets.{run.dataset}": settings.datasets[run.dataset].reading() for run in own.runs}
             | {f"models.{run.model}": settings.serving_of(run.model).served() for run in own.runs}
-            | {
-                f"the questions of {r.dataset} for {r.model}": r.model_dump(exclude=own.choosing_cells)
-                for r in own.runs
-            }
+            | {f"the questions of {run.dataset} for {run.model}": run.model_dump(exclude=free) for run in own.runs}
             | {f"the pin of {row['name']}": row["pin"] for row in pins}
         )
 
 
 def write_part(folder: Path, part: Part) -> None:
-    preset = part.settings.preset
-    shutil.rmtree(own := folder / _PARTS / preset, ignore_errors=True)
+    shutil.rmtree(own := folder / _PARTS / part.settings.preset, ignore_errors=True)
     write_scores(own / _SCORES, part.scored)
     write_whole(own / _PROVENANCE, json.dumps(list(map(asdict, part.provenance)), indent=1) + "\n")
-    settings: dict[str, object] = part.settings.model_dump(mode="json") | {"presets": {preset: {}}}
-    write_yaml(own / PARAMS, settings, "The settings of this part, as it was made.")
+    write_yaml(own / PARAMS, part.settings.as_params(), "The settings of this part, as it was made.")
 
 
 def _folders(folder: Path) -> list[Path]:
@@ -63,6 +60,8 @@ def remove_parts(folder: Path) -> None:
         shutil.rmtree(own / _SCORES)
         for name in (PARAMS, _PROVENANCE):
             (own / name).unlink(missing_ok=True)
+        if own != folder and not any(own.iterdir()):
+            own.rmdir()
 
 
 def read_parts(folder: Path) -> dict[str, Part]:
@@ -74,12 +73,18 @@ def read_parts(folder: Path) -> dict[str, Part]:
     return parts
 
 
+def _named(cell: Scored) -> str:
+    return " ".join(map(str, cell.labels.stored().values()))
+
+
 def _require_fit(first: Part, second: Part) -> None:
     both = f"the parts {first.settings.preset} and {second.settings.preset}"
-    held = {(cell.kind, cell.labels) for cell in first.scored}
+    held = {(cell.kind, cell.labels): cell for cell in first.scored}
     for cell in second.scored:
-        if (cell.kind, cell.labels) in held:
-            raise InputError(f"{both} both hold the cell {' '.join(map(str, cell.labels.stored().values()))}")
+        if other := held.get((cell.kind, cell.labels)):
+            divisible = cell.questions and second.settings.studies[cell.study].choosing_questions
+            if not divisible or cell.questions & other.questions:
+                raise InputError(f"{both} both hold the cell {_named(cell)}, on some of the same questions")
     for key, value in first.settings.statistics:
         if key != "families" and value != getattr(second.settings.statistics, key):
             raise InputError(f"{both} differ in statistics.{key}")
@@ -91,21 +96,40 @@ def _require_fit(first: Part, second: Part) -> None:
                     raise InputError(f"{both} differ in {key}, so their scores cannot be compared")
 
 
+def _whole_cells(parts: list[Part]) -> list[Scored]:
+    pieces: dict[tuple[str, Labels], list[Scored]] = {}
+    for cell in (cell for part in parts for cell in part.scored):
+        pieces.setdefault((cell.kind, cell.labels), []).append(cell)
+    cells = [pooled(own, STUDIES[own[0].study].tallies) if own[1:] else own[0] for own in pieces.values()]
+    firsts: dict[tuple[str, str, str], Scored] = {}
+    for cell in (cell for cell in cells if cell.labels.method and not cell.labels.timed):
+        first = firsts.setdefault((cell.kind, cell.labels.dataset, cell.labels.model), cell)
+        if cell.questions != first.questions:
+            raise InputError(
+                f"the parts hold {_named(first)} and {_named(cell)} on different questions ({len(first.questions)} "
+                f"and {len(cell.questions)}), so their scores cannot be compared"
+            )
+    return cells
+
+
 def joined(parts: list[Part]) -> Part:
     """Each study takes its settings and its families of comparisons from a part that ran it."""
     for first, second in combinations(parts, 2):
         _require_fit(first, second)
     settings, tables = parts[0].settings, dict[str, Table]()
-    for study in settings.studies:
-        own = next((part.settings for part in parts if part.settings.studies[study].runs), settings)
-        families = {name: family for name, family in settings.statistics.families.items() if family.study != study}
-        families |= {name: family for name, family in own.statistics.families.items() if family.study == study}
-        statistics = settings.statistics.model_copy(update={"families": families})
-        settings = settings.model_copy(update={study: own.studies[study], "statistics": statistics})
+    owners = {
+        study: next((part.settings for part in parts if part.settings.studies[study].runs), settings)
+        for study in settings.studies
+    }
+    families = {name: one for study, own in owners.items() for name, one in own.statistics.families_of(study).items()}
+    settings = settings.model_copy(
+        update={study: own.studies[study] for study, own in owners.items()}
+        | {"statistics": settings.statistics.model_copy(update={"families": families})}
+    )
     for part in parts:
         both = {key: getattr(settings, key) | getattr(part.settings, key) for key in ("datasets", "models")}
         settings = settings.model_copy(update=both)
         for table in part.provenance:
             rows = [{"part": part.settings.preset} | row for row in table.rows]
             tables[table.name] = replace(table, rows=tables[table.name].rows + rows if table.name in tables else rows)
-    return Part(settings, [cell for part in parts for cell in part.scored], list(tables.values()))
+    return Part(settings, _whole_cells(parts), list(tables.values()))

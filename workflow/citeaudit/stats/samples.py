@@ -66,6 +66,11 @@ def averaged(seeds: Sequence[Sample]) -> Sample:
     return Sample(seeds[0].ids, numerators, denominators, seeds[0].scale)
 
 
+def concatenated(parts: Sequence[Sample]) -> Sample:
+    numerators, denominators = np.concatenate([(part.numerators, part.denominators) for part in parts], axis=1)
+    return Sample(tuple(name for part in parts for name in part.ids), numerators, denominators, parts[0].scale)
+
+
 def _sample(run: Mapping[str, Scores], ids: tuple[str, ...], metric: str, scale: Scale) -> Sample:
     values = np.array([run[name][metric] for name in ids], dtype=float)
     numerators, denominators = values.T if values.ndim > 1 else (values, np.ones(len(ids)))

@@ -45,7 +45,7 @@ class Analysis(Protocol):
 class Study:
     """`name` is its section of `params.yaml` and its target. `systems` matches the names that a family may compare,
     and `columns` tell one of them from another in `NAME_cells.csv`. `terms` give a reader the plain name and the
-    meaning of its systems, metrics and controls.
+    meaning of its systems, metrics and controls. `tallies` are the notes that add up over a cell's questions.
     """
 
     name: str
@@ -61,6 +61,7 @@ class Study:
     paper: str | None = None
     terms: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     work: Callable[[list[Cell]], Work] = lambda cells: Work({})
+    tallies: tuple[str, ...] = ()
 
     @property
     def jobs(self) -> Jobs:

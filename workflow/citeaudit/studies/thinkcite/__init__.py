@@ -18,6 +18,7 @@ STUDY = Study(
     cells=grid.cells,
     work=grid.work,
     terms=TERMS,
+    tallies=("verdicts", "cut"),
     metrics=SEARCH_METRICS,
     systems=rf"{'|'.join(METHODS)}|think-cite:({'|'.join(Sweeps.model_fields)})=\w+",
     systems_in_words=f"{', '.join(METHODS)}, or a sweep, as think-cite:children=3",

@@ -59,6 +59,7 @@ def _answers(grid: Grid, run: SearchRun) -> Iterator[Cell]:
         job = SearchJob(
             reading=settings.datasets[run.dataset].reading(),
             questions=run.questions,
+            offset=run.offset,
             split=run.split,
             development=search.development,
             served=_served(grid, procedure.models()),

@@ -119,6 +119,9 @@ class Sweeps(Strict):
 
 
 class SearchRun(Run):
+    """`offset` leaves out the first questions of the split, for another part of the run to ask."""
+
+    offset: NonNegativeInt = 0
     methods: Methods | None = None
     sweeps: Sweeps | None = None
 
@@ -138,6 +141,7 @@ class SearchTiming(Strict):
 
 class Search(StudySettings):
     choosing_cells = StudySettings.choosing_cells | {"methods", "sweeps", "timing", "calibration", "ratings"}
+    choosing_questions = frozenset({"questions", "offset"})
 
     runs: list[SearchRun] = Field(default_factory=list)
     methods: Methods
@@ -214,6 +218,7 @@ class SearchJob(Strict):
 
     reading: Reading
     questions: int | None = None
+    offset: int = 0
     split: Split = "test"
     development: int
     served: dict[str, Served] = Field(default_factory=dict)

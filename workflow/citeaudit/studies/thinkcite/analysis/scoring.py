@@ -101,6 +101,7 @@ def score_answers(cell: Cell, judged: list[Cell], search: Search) -> Scored:
         samples[view] = collect([by_question], {name: SEARCH_METRICS.get(name, COUNT) for name in names})
     reward, details = job.procedure.generation_reward, read_header(cell.path).details
     notes = {"task": job.reading.layout, "form": reward and reward.form, "verdicts": tally.total(), "cut": tally["cut"]}
+    notes |= {"offset": job.offset} if job.offset else {}
     return Scored(cell.study, cell.kind, cell.labels, samples, notes | size_notes(details), {"error": error})
 
 

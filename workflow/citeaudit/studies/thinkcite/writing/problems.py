@@ -70,4 +70,8 @@ def problems_for(job: SearchJob, task: Task, items: list[Item], runtime: Runtime
     split = ordered[: job.development] if job.split == "development" else ordered[job.development :]
     if not split:
         raise InputError(f"the {job.split} split is empty: {len(items)} questions, {job.development} for development")
-    return split[: job.questions]
+    if job.offset >= len(split):
+        raise InputError(
+            f"offset is {job.offset}, which leaves none of the {len(split)} questions of the {job.split} split"
+        )
+    return split[job.offset :][: job.questions]
