@@ -18,6 +18,7 @@ from citeaudit.stats.paired import paired_difference
 from citeaudit.text import count, listed
 
 _NAMED_AT_MOST = 3
+_PASSED, _FAILED = _CONTROLLED = "controls passed", "a control failed"
 
 
 def compare(group: Group, family: str, metric: str, contrasts: list[Contrast], margin: float | None) -> list[Row]:
@@ -54,8 +55,8 @@ def _pairs_in(family: Family, group: Group) -> list[tuple[System, System]]:
 
 def compare_families(group: Group, statistics: Statistics) -> list[Row]:
     rows = []
-    for name, family in statistics.families.items():
-        names = _pairs_in(family, group) if family.study == group.study else []
+    for name, family in statistics.families_of(group.study).items():
+        names = _pairs_in(family, group)
         for metric in family.metrics:
             if names and all(metric in group.systems[system] for pair in names for system in pair):
                 rows += compare(group, name, metric, list(starmap(Contrast.of, names)), statistics.margins.get(metric))
@@ -176,7 +177,7 @@ def _forest(group: Group, question: str, rows: list[Row]) -> Chart:
     metric, margin, factor = rows[0]["metric"], rows[0]["margin"], 100 if group.scale(rows[0]["metric"]).is_rate else 1
     points = [
         Point(
-            "a control failed" if row["withheld_by"] else "controls passed",
+            _FAILED if row["withheld_by"] else _PASSED,
             _pair(row),
             row["difference"],
             row["low"],
@@ -189,7 +190,16 @@ def _forest(group: Group, question: str, rows: list[Row]) -> Chart:
     )
     caption = f"{question} Paired differences in {metric}, with 95% intervals. The shaded margin was set beforehand."
     label = f"difference in {metric}" + (" (points)" if factor > 1 else "")
-    return Chart(f"forest_{rows[0]['family']}", caption, "forest", label, [panel], factor=factor, title=question)
+    return Chart(
+        f"forest_{rows[0]['family']}",
+        caption,
+        "forest",
+        label,
+        [panel],
+        factor=factor,
+        title=question,
+        series=_CONTROLLED,
+    )
 
 
 def _pair(row: Row) -> str:

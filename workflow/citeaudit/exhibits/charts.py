@@ -27,6 +27,8 @@ class Panel:
 
 @dataclass(frozen=True)
 class Chart:
+    """`series` fixes the order, and so the colours, of series that not every such chart has."""
+
     name: str
     caption: str
     kind: Literal["bars", "forest", "curves"]
@@ -35,3 +37,4 @@ class Chart:
     place_label: str = ""
     factor: float = 1.0
     title: str = ""
+    series: tuple[str, ...] = ()

@@ -56,9 +56,10 @@ def _draw_panel(axes: Any, chart: Chart, panel: Panel, every_series: list[str]) 
         if not points:
             continue
         values, errors = _values(points, chart.factor)
-        colour = _COLOURS[(index + (len(every_series) < 4)) % len(_COLOURS)]
+        look = chart.series.index(series) if chart.series else index
+        colour = _COLOURS[(look + (len(every_series) < 4)) % len(_COLOURS)]
         style = {"color": colour, "label": plain(series)}
-        marks = {"marker": _MARKERS[index % len(_MARKERS)], "markersize": 4, "capsize": 2, "elinewidth": 0.8}
+        marks = {"marker": _MARKERS[look % len(_MARKERS)], "markersize": 4, "capsize": 2, "elinewidth": 0.8}
         slots = [places.index(point.place) - 0.4 + width * (index + 0.5) for point in points]
         if chart.kind == "bars":
             axes.bar(slots, values, width * 0.9, yerr=errors, capsize=2, error_kw={"linewidth": 0.8}, **style)
@@ -87,7 +88,7 @@ def _draw_panel(axes: Any, chart: Chart, panel: Panel, every_series: list[str]) 
 def _forest_height(panel: Panel, series: int) -> float:
     labels = {_wrapped(str(point.place)) for point in panel.points}
     lines = max((label.count("\n") + 1 for label in labels), default=0)
-    return 0.9 + len(labels) * max(0.3, 0.11 * series, 0.16 * lines)
+    return 0.9 + len(labels) * max(0.3, 0.11 * series, 0.08 + 0.15 * lines)
 
 
 def write_chart(chart: Chart, folder: Path) -> None:
