@@ -42,7 +42,8 @@ def test_a_large_model_asks_for_its_memory_and_for_both_cores(large):
     assert 10_400 < budget.mem_mb < 11_000 and budget.threads == 2
     output = shell("snakemake", "--snakefile", ROOT / "Snakefile", "--dry-run", HF_HUB_OFFLINE="1")
     assert (
-        f"generate_guided: up to {budget.mem_mb / 1000:.1f} GB a job, about" in output and "on this machine" in output
+        f"generate_guided: up to {budget.mem_mb * 2**20 / 1e9:.1f} GB a job, about" in output
+        and "on this machine" in output
     )
 
 
@@ -55,7 +56,9 @@ def test_it_still_takes_both_cores_in_16_bits_so_that_two_never_run_at_once(larg
 def test_a_job_that_cannot_fit_is_refused_before_any_download(large, monkeypatch):
     monkeypatch.setattr(preflight, "machine_mb", lambda: 8000)
     monkeypatch.setattr(preflight, "find_model", lambda name, *_: ModelFiles(name, "", {}, 1, {"weights": 1}))
-    with pytest.raises(InputError, match=r"needs 9\.\d GB of memory, and this machine has 8\.0; use `dtype: bfloat16`"):
+    with pytest.raises(
+        InputError, match=r"needs 10\.\d GB of memory, and this machine has 8\.4; use `dtype: bfloat16`"
+    ):
         preflight.preflight(plan(), "guided", local=True)
 
 

@@ -88,6 +88,11 @@ def as_yaml(value: Any, comment: str) -> str:
     return f"# {comment}\n{text.getvalue()}"
 
 
+def gigabytes(megabytes: float) -> str:
+    """Memory is planned in Slurm's megabytes, of 2**20 bytes, and shown in GB of 10**9."""
+    return f"{megabytes * MEGABYTE / 1e9:.1f}"
+
+
 def write_yaml(path: Path, value: Any, comment: str) -> None:
     write_whole(path, as_yaml(value, comment))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from citeaudit.exhibits.numbers import span
 from citeaudit.exhibits.sections import Section
 from citeaudit.exhibits.tables import Row, Table
-from citeaudit.files import PARAMS
+from citeaudit.files import PARAMS, gigabytes
 from citeaudit.generation import provenance
 from citeaudit.planning.pins import entries_of
 from citeaudit.planning.plan import Plan
@@ -46,7 +46,7 @@ def _expense(cells: list[Cell]) -> list[str]:
         which = "They" if len(known) == len(machines) else "Those that record it"
         sentences.append(
             f"{which} were made on {span(dates)}, on {listed(processors)}. A job took at most "
-            f"{max(machine['peak_mb'] for machine in known) / 1000:.1f} GB of memory."
+            f"{gigabytes(max(machine['peak_mb'] for machine in known))} GB of memory."
         )
     return sentences
 

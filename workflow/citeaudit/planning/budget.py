@@ -12,7 +12,7 @@ import psutil
 
 from citeaudit.attribution import OVERLAP
 from citeaudit.errors import InputError
-from citeaudit.files import MEGABYTE
+from citeaudit.files import MEGABYTE, gigabytes
 from citeaudit.generation.tasks import Task, gpu_count, gpus_of
 from citeaudit.planning.sizes import size_of
 from citeaudit.settings import Settings
@@ -116,9 +116,9 @@ class Budget:
             remedy = "`dtype: bfloat16`, " if self._settings.dtype == "float32" and halved <= have_mb else ""
             fitting = (have_mb - _BASE_MB) / (self.least_mb - _BASE_MB) * self.weights_mb / _BYTES[self._settings.dtype]
             raise InputError(
-                f"a job with {listed(list(self.sizes))} needs {self.least_mb / 1000:.1f} GB of memory, and this "
-                f"machine has {have_mb / 1000:.1f}; use {remedy}a GPU, or models of up to about "
-                f"{max(0, fitting) / 1000:.1f} billion parameters together"
+                f"a job with {listed(list(self.sizes))} needs {gigabytes(self.least_mb)} GB of memory, and this "
+                f"machine has {gigabytes(have_mb)}; use {remedy}a GPU, or models of up to about "
+                f"{max(0, fitting) * MEGABYTE / 1e9:.1f} billion parameters together"
             )
 
 
@@ -137,7 +137,7 @@ def expectation(budgets: dict[str, list[Budget]], local: bool) -> list[str]:
         seconds, gpu_hours = sum(b.seconds or 0 for b in known), sum((b.seconds or 0) * b.gpus for b in known) / 3600
         # Jobs run side by side as far as the cores and the memory allow.
         wall += sum((b.seconds or 0) * min(1, max(b.threads / cores, b.mem_mb / machine_mb())) for b in known)
-        parts = [f"up to {max(b.mem_mb for b in own) / 1000:.1f} GB a job"]
+        parts = [f"up to {gigabytes(max(b.mem_mb for b in own))} GB a job"]
         parts += [
             f"about {max(gpu_hours, 1):,.0f} GPU-hours" if gpu_hours else f"about {_minutes(seconds)} of jobs"
         ] * bool(known)
@@ -147,7 +147,7 @@ def expectation(budgets: dict[str, list[Budget]], local: bool) -> list[str]:
         lines.append(f"  {rule}: {', '.join(parts)}")
     every = [budget for own in budgets.values() for budget in own]
     if local and all(budget.seconds and not budget.gpus for budget in every):
-        lines.append(f"  on this machine, with {machine_mb() / 1000:.0f} GB: about {_minutes(wall)} in all")
+        lines.append(f"  on this machine, with {gigabytes(machine_mb())} GB: about {_minutes(wall)} in all")
     if any(budget.gpus for budget in every):
         return ["Expected; GPU-hours assume that arithmetic sets the pace, so read them as lower bounds:", *lines]
     return ["Expected; times are rough, and can be off twofold:", *lines]
