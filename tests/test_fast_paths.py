@@ -7,7 +7,7 @@ from citeaudit.datasets.alce import read_alce
 from citeaudit.datasets.collection import read_collection
 from citeaudit.datasets.settings import Reading
 from citeaudit.engines.base import Request, Runtime
-from citeaudit.engines.torch.cpu_weights import narrow_embeddings
+from citeaudit.engines.torch.cpu_weights import has_fbgemm, narrow_embeddings, pack_weights
 from citeaudit.engines.torch.engine import TorchEngine
 from citeaudit.planning.params import load_settings
 from citeaudit.studies.guided.design.experiment import Experiment
@@ -51,13 +51,13 @@ def test_sampled_replies_do_not_depend_on_sharing_drafts_or_the_room_for_keys():
         for text in asked
         for seed in (1, 2)
     ]
-    # 4 MB admits one prompt. 6 MB admits both, until their replies part and one prompt has to wait.
+    # Narrow weights double a room. 4 MB admits one prompt, and 6 both, until their replies part and one has to wait.
     fast, cramped, outgrown, plain = (
         [reply.token_ids for reply in TorchEngine(MODEL, runtime).generate(requests)]
         for runtime in (
             Runtime(),
-            Runtime(rooms_mb={MODEL: 4}),
-            Runtime(rooms_mb={MODEL: 6}),
+            Runtime(rooms_mb={MODEL: 2}),
+            Runtime(rooms_mb={MODEL: 3}),
             Runtime(reuse=False, batch=1),
         )
     )
@@ -73,6 +73,21 @@ def test_embeddings_are_narrowed_only_where_no_value_changes(fits_16_bits):
     narrow_embeddings(model)
     assert (model.get_input_embeddings() is not table) == fits_16_bits
     assert torch.equal(model(tokens).logits, expected) and model.dtype == torch.float32
+
+
+@pytest.mark.parametrize("stored", [torch.bfloat16, torch.float16, torch.float32])
+def test_packing_changes_no_weight_and_narrows_those_that_came_from_16_bits(stored):
+    torch.manual_seed(0)
+    layers = torch.nn.Sequential(torch.nn.Linear(48, 40)).requires_grad_(False)
+    weight, bias = layers[0].weight, layers[0].bias.zero_()
+    # Rows from far below float16's range to far above it, where the type has them, and one of zeros.
+    sizes = torch.logspace(-30, 30, 40) if stored != torch.float16 else torch.logspace(-6, 4, 40)
+    weight.copy_((weight * sizes[:, None]).to(stored))
+    weight[3], bias[3] = 0, 0.1
+    expected, saved = layers(torch.eye(48)), pack_weights(layers)
+    assert torch.equal(layers(torch.eye(48)), expected)
+    can_narrow = stored != torch.float32 and has_fbgemm()
+    assert saved == (weight.nbytes // 2 if can_narrow else 0)
 
 
 def test_the_trees_are_those_of_one_call_at_a_time():

@@ -10,7 +10,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoModelForSequenceClassificati
 
 from citeaudit.attribution.pairs import Judge, Pair
 from citeaudit.engines.base import Runtime
-from citeaudit.engines.torch.cpu_weights import narrow_embeddings
+from citeaudit.engines.torch.cpu_weights import narrow_embeddings, pack_weights
 from citeaudit.engines.torch.loading import load_config, load_model
 from citeaudit.errors import InputError
 from citeaudit.store.records import Verdict
@@ -20,6 +20,8 @@ CLASSIFIER_TOKENS = 512
 TEXT_TO_TEXT_TOKENS = 2048
 # The most tokens in a batch, and the most padding on a pair. On a CPU, more costs more than the batch saves.
 _BATCHES = {"cpu": (1024, 24), "cuda": (16384, 512)}
+# Some other classifiers, such as T5's, read a layer's `weight`, which a packed layer lacks.
+_PACKABLE = ("bart", "deberta-v2")
 
 
 def tokens_that_fit(config: Any, width: int, longest: int, free: int, most: int) -> int:
@@ -91,6 +93,8 @@ class _Classifier(_ModelJudge):
         self._entailment = entailment
         if (runtime.device_of(name), runtime.dtype) == ("cpu", "float32"):
             narrow_embeddings(self._model)
+            if self._model.config.model_type in _PACKABLE:
+                pack_weights(self._model)
 
     def _encode(self, pair: Pair) -> Any:
         # A literal "</s>" in an answer is text; BART would read it as the end of the input.

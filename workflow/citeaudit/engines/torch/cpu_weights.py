@@ -6,7 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-_ROWS_AT_ONCE = 4096
+_ROWS_AT_ONCE = 256
+_FLOAT16_EXPONENT = 15
 
 
 class _PackedLinear(torch.nn.Module):
@@ -21,13 +22,51 @@ class _PackedLinear(torch.nn.Module):
         return torch.ops.mkldnn._linear_pointwise(inputs, self._packed, self._bias, "none", [], "")
 
 
-def pack_weights(module: Any) -> None:
+class _NarrowLinear(torch.nn.Module):
+    """FBGEMM holds the weights as float16, and computes in float32. A pass of few rows reads half the bytes."""
+
+    def __init__(self, scaled: Tensor, scales: Tensor, bias: Tensor | None) -> None:
+        super().__init__()
+        self._packed = torch.ops.quantized.linear_prepack_fp16(scaled, None)
+        self._scales, self._bias = scales, bias
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        outputs = torch.ops.quantized.linear_dynamic_fp16(inputs, self._packed).mul_(self._scales)
+        return outputs if self._bias is None else outputs.add_(self._bias)
+
+
+def has_fbgemm() -> bool:
+    """On x86 processors with AVX2."""
+    return torch.backends.quantized.engine in ("x86", "fbgemm")
+
+
+def _narrowed_linear(linear: Any) -> _NarrowLinear | None:
+    """A power of two for each row, which rounds nothing, moves bfloat16's small values into float16's range."""
+    if not has_fbgemm():
+        return None
+    weight = linear.weight.detach()
+    largest = torch.maximum(weight.amax(1), -weight.amin(1))
+    scales = torch.ldexp(torch.ones_like(largest), largest.frexp().exponent - _FLOAT16_EXPONENT)
+    scaled = weight / scales[:, None]
+    return _NarrowLinear(scaled, scales, linear.bias) if _fits(scaled, torch.float16) else None
+
+
+def _fits(values: Tensor, dtype: torch.dtype) -> bool:
+    return all(torch.equal(part.to(dtype).float(), part) for part in values.split(_ROWS_AT_ONCE))
+
+
+def pack_weights(module: Any) -> int:
+    """Gives the bytes that it saves."""
+    saved = 0
     for name in [name for name, _ in module.named_children()]:
         if type(child := getattr(module, name)) is torch.nn.Linear:
-            setattr(module, name, _PackedLinear(child))
-            _release_freed_memory()
+            narrow = _narrowed_linear(child)
+            saved += child.weight.nbytes // 2 if narrow else 0
+            setattr(module, name, narrow or _PackedLinear(child))
         else:
-            pack_weights(child)
+            saved += pack_weights(child)
+    _release_freed_memory()
+    return saved
 
 
 class _NarrowEmbedding(torch.nn.Module):
@@ -55,7 +94,7 @@ def _narrowed(table: Any) -> _NarrowEmbedding | None:
         return None
     rows = table.weight.detach()
     for dtype in (torch.bfloat16, torch.float16):
-        if all(torch.equal(part.to(dtype).float(), part) for part in rows.split(_ROWS_AT_ONCE)):
+        if _fits(rows, dtype):
             return _NarrowEmbedding(rows.to(dtype))
     return None
 

@@ -27,7 +27,9 @@ class Scheduler:
     def __init__(self, network: Network, runtime: Runtime, model: str) -> None:
         self._network, self._runtime = network, runtime
         self._allowance = PROMPT_TOKENS_A_PASS[runtime.device_of(model).partition(":")[0]]
-        self._slots = runtime.rooms_mb.get(model, 1024) * 2**20 // network.bytes_a_token
+        room = runtime.rooms_mb.get(model, 1024) * 2**20
+        # The plan counted on whole weights. Some of what narrow ones save lets more prompts share a pass.
+        self._slots = (room + min(room, network.spare_bytes // 2)) // network.bytes_a_token
         # Finished work, oldest first. Later prompts often start as these did.
         self._kept: list[Work] = []
 
