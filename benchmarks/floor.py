@@ -1,10 +1,13 @@
 """The arithmetic that no engine can avoid, and how fast this machine multiplies matrices."""
 
+from functools import partial
 from itertools import takewhile
 from time import perf_counter
 from typing import Any
 
 import torch
+from citeaudit.engines.torch.cpu_weights import has_fbgemm
+from torch.nn.functional import linear
 from transformers import AutoConfig
 
 from benchmarks.measure import MODEL
@@ -26,13 +29,16 @@ def operations(sequences: list[tuple[list[int], list[int]]], model: str = MODEL)
 
 
 def matrix_speed(shard: int, barrier: Any) -> float:
-    """Operations a second on one core, while the others do the same: the better of torch's two libraries."""
+    """Operations a second on one core, while the others do the same: the best of torch's three libraries."""
     torch.set_num_threads(1)
     left, right, speeds = torch.rand(1024, 1536), torch.rand(1536, 1536), []
-    packed = left.to_mkldnn(), right.to_mkldnn()
+    products = [partial(linear, left, right), partial(linear, left.to_mkldnn(), right.to_mkldnn())]
+    if has_fbgemm():
+        packed = torch.ops.quantized.linear_prepack_fp16(right, None)
+        products.append(partial(torch.ops.quantized.linear_dynamic_fp16, left, packed))
     barrier.wait()
-    for arguments in [(left, right), packed] * 10:
+    for product in products * 10:
         started = perf_counter()
-        torch.nn.functional.linear(*arguments)
+        product()
         speeds.append(2 * 1024 * 1536**2 / (perf_counter() - started))
     return max(speeds)

@@ -4,6 +4,7 @@ import resource
 from dataclasses import dataclass
 from pathlib import Path
 
+import torch
 from citeaudit.engines import open_engine
 from citeaudit.engines.base import Request, Runtime
 from citeaudit.engines.canary import prove
@@ -42,6 +43,10 @@ def _peak_gb() -> float:
     return peak
 
 
+def _has_bfloat16() -> bool:
+    return any(has for name, has in torch.cpu.get_capabilities().items() if name.endswith("bf16"))
+
+
 def ours(grid: dict[int, list[list[Request]]], dtype: Dtype) -> Measured:
     """In one process on both cores, as the pipeline runs a model of this size."""
     runtime = Runtime(threads=CORES, batch=24, dtype=dtype, rooms_mb={MODEL: ROOM_MB})
@@ -72,13 +77,20 @@ def main(scale: float) -> None:
         f"{sum(exact.seconds.values()) / least:.2f} times that; the target is 1.5",
         flush=True,
     )
-    halved = alone(ours, grid, "bfloat16")
-    same = sum(a == b for a, b in zip(exact.sequences, halved.sequences, strict=True))
-    print(f"  bfloat16: {halved}. {same} of its {len(exact.sequences)} replies are float32's", flush=True)
-    prompter = Prompter(MODEL, Runtime())
-    for precisions, targets in ((["q8_0"], (0, 1)), (["f16", "bf16"], (2, 0))):
+    measured = {"float32": exact}
+    if _has_bfloat16():
+        halved = measured["bfloat16"] = alone(ours, grid, "bfloat16")
+        same = sum(a == b for a, b in zip(exact.sequences, halved.sequences, strict=True))
+        print(f"  bfloat16: {halved}. {same} of its {len(exact.sequences)} replies are float32's", flush=True)
+    else:
+        print("  bfloat16: not run; this processor has no instructions for it, so float32 is our quickest", flush=True)
+    quickest, prompter = (
+        min(measured, key=lambda dtype: sum(measured[dtype].seconds.values())),
+        Prompter(MODEL, Runtime()),
+    )
+    for precisions, dtype, target in ((["q8_0"], quickest, 1), (["f16", "bf16"], "float32", 2)):
         weights, flags = llama_cpp.quickest(MODEL, precisions, grid[0][0], prompter)
         theirs, written = llama_cpp.seconds_for(weights, flags, grid, prompter)
         print(f"  llama.cpp with {' '.join([weights.name, *flags])} wrote {written:,} tokens")
-        for (dtype, own), target in zip({"float32": exact, "bfloat16": halved}.items(), targets, strict=True):
-            report_ratio(f"  beside our {dtype}", theirs, own.seconds, "turn counts", target)
+        print(f"  it was built for {', '.join(llama_cpp.features(weights, flags))}")
+        report_ratio(f"  beside our {dtype}", theirs, measured[dtype].seconds, "turn counts", target)

@@ -1,6 +1,7 @@
 """llama.cpp's server, built for this CPU by `make .venv-llama/.setup`, as a peer."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -98,10 +99,24 @@ def seconds_for(
 def quickest(model: str, precisions: list[str], replies: list[Request], prompter: Prompter) -> tuple[Path, list[str]]:
     """Which kernels are fastest depends on the CPU, so each is tried on the start of one question's replies."""
     trial = {0: [[replace(request, max_tokens=8) for request in replies]]}
-    timings = []
-    for weights, flags in [(converted(model, name), flags) for name in precisions for flags in _FLAGS[name]]:
+    timings: list[tuple[float, Path, list[str]]] = []
+
+    def attempt(weights: Path, flags: list[str]) -> None:
         try:
             timings.append((seconds_for(weights, flags, trial, prompter)[0][0], weights, flags))
         except ChildProcessError as error:
             print(f"  NOT AT ITS BEST: {' '.join([weights.name, *flags])} cannot be tried: {error}", flush=True)
+
+    for name in precisions:
+        for flags in _FLAGS[name]:
+            attempt(converted(model, name), flags)
+    _, weights, flags = min(timings)
+    attempt(weights, [*flags, "--flash-attn", "off"])
     return min(timings)[1:]
+
+
+def features(weights: Path, flags: list[str]) -> list[str]:
+    """What the build uses of this processor. One without AVX2 or the like is no fair peer."""
+    with serving(weights, *flags, "--ctx-size", 256, "--verbosity", 4):
+        log = (HOME / "server.log").read_text()
+    return re.findall(r"(\w+) = 1 ", log.partition("| CPU :")[2].partition("\n")[0])
