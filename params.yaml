@@ -273,16 +273,18 @@ statistics:
       metrics: [statements, supported_statements, words]
       pairs: [[no-search, think-cite]]
     equal-tokens:
+      question: Does the search beat best-of-N?
       study: search
       claims: [baselines-share-the-model]
-      metrics: *quality
+      metrics: &both-judges [em_recall, qampari_recall_top5, claim_recall, citation_recall, citation_precision,
+                             citation_recall_independent, citation_precision_independent]
       pairs: [[rerank, think-cite]]
       expect: nothing
     every-part-helps:
       question: Does each part of the search help?
       study: search
       claims: [every-part-helps]
-      metrics: *quality
+      metrics: *both-judges
       pairs: [[no-search, think-cite], [no-reflection, think-cite], [no-generation-reward, think-cite], [no-attribution-reward, think-cite]]
       expect: higher
     citations-improve:
@@ -495,6 +497,21 @@ presets:
       timing: {questions: 0}
       tree: {iterations: 10, children: 3}
       runs: [{dataset: asqa, model: *small, split: development}]
+
+  # The same for the reference run's model, whose rerank_samples is chosen here; and the time that a larger one takes.
+  search-pilot:
+    resources: &two-jobs {mem_mb: 11000, batch: 12}
+    search:
+      <<: *search-development
+      runs: [{dataset: asqa, model: &writer HuggingFaceTB/SmolLM2-360M-Instruct, split: development}]
+  search-pilot-large:
+    resources: *whole-machine
+    search:
+      <<: *search-development
+      methods: [think-cite]
+      shards: 1
+      independent_judge: null
+      runs: [{dataset: asqa, model: *reader, split: development, questions: 1}]
 
   # Every other baseline, on the first of those questions.
   baselines:
