@@ -97,8 +97,11 @@ def seconds_for(
 
 
 def quickest(model: str, precisions: list[str], replies: list[Request], prompter: Prompter) -> tuple[Path, list[str]]:
-    """Which kernels are fastest depends on the CPU, so each is tried on the start of one question's replies."""
-    trial = {0: [[replace(request, max_tokens=8) for request in replies]]}
+    """Which kernels are fastest depends on the CPU, so each is tried on the start of one question's replies.
+
+    They fill every slot, and write about as many tokens for each one read as the grid does.
+    """
+    trial = {0: [[replace(request, max_tokens=16) for request in replies]] * QUESTIONS_AT_ONCE}
     timings: list[tuple[float, Path, list[str]]] = []
 
     def attempt(weights: Path, flags: list[str]) -> None:
