@@ -513,7 +513,19 @@ presets:
       independent_judge: null
       runs: [{dataset: asqa, model: *reader, split: development, questions: 1}]
 
-  # Every other baseline, on the first of those questions.
+  # Study 2 of the reference run, in four parts: docs/findings.md. 88 is every question that development leaves.
+  asqa-1: &asqa
+    resources: *two-jobs
+    search: &asqa-search
+      <<: *search-development
+      methods: [think-cite, no-search, oracle-reward, vanilla, rerank, closed-book, copy-passage, wrong-passage]
+      rerank_samples: 9  # search-pilot's matching_samples
+      runs: [&quarter {dataset: asqa, model: *writer, questions: 22}]
+  asqa-2: {<<: *asqa, search: {<<: *asqa-search, runs: [{<<: *quarter, offset: 22}]}}
+  asqa-3: {<<: *asqa, search: {<<: *asqa-search, runs: [{<<: *quarter, offset: 44}]}}
+  asqa-4: {<<: *asqa, search: {<<: *asqa-search, runs: [{<<: *quarter, offset: 66}]}}
+
+  # Every other baseline, on the first development questions.
   baselines:
     resources: {mem_mb: 6000}
     search:
