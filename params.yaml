@@ -333,7 +333,7 @@ presets:
         - {dataset: qampari, model: *small, questions: 2}
         - {dataset: eli5, model: *small, questions: 2}
 
-  # Study 2 of the reference run is from here. Neither study's design passes its controls; it is kept to be repeated.
+  # Neither study's design passes its controls; it is kept so that its runs can be repeated.
   public:
     resources: {mem_mb: 8000}
     guided:

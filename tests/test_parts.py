@@ -138,7 +138,7 @@ def test_questions_asked_twice_or_not_of_every_method_are_refused(by_question, o
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_cell_cut_anywhere_is_pooled_to_itself(seed):
-    cells = read_scores(ROOT / "results/reference/parts/public/scores")
+    cells = read_scores(ROOT / "results/reference/parts/asqa-1/scores")
     whole, draw = next(cell for cell in cells if cell.labels.method == "think-cite"), random.Random(seed)
     ids = whole.views["final"]["em_recall"].ids
     pieces = []

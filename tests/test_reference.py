@@ -1,46 +1,38 @@
 """The committed reference run: its tables follow from its scores, and the docs from its tables."""
 
-import csv
 import json
 import re
 import shutil
 from collections import Counter
-from functools import cache
 from itertools import product
 
 import pytest
 from citeaudit.pipeline.reference import rebuild
-from citeaudit.pipeline.reference_parts import read_parts
 from citeaudit.planning.params import load_settings
 from conftest import ROOT
+from reference_run import (
+    ASQA,
+    FINDINGS,
+    MIDDLE,
+    OPENING_AND_STUDY_1,
+    READER,
+    REFERENCE,
+    XQUAD,
+    figures_left,
+    gap,
+    parts,
+    rate,
+    rated,
+    read,
+    rows,
+    search_gap,
+    shown,
+)
 
-REFERENCE = ROOT / "results/reference"
-SMALL, READER, MIDDLE = (f"HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "1.7B", "360M"))
-XQUAD, ASQA, QAMPARI, ELI5 = RUNS = [
-    {"dataset": dataset, "model": model}
-    for dataset, model in [("xquad-en", READER)] + [(name, SMALL) for name in ("asqa", "qampari", "eli5")]
-]
-PARTS = {"xquad-0-turns", "xquad-1-turn", "xquad-2-turns", "public", "ratings"}
+PARTS = {"xquad-0-turns", "xquad-1-turn", "xquad-2-turns", "asqa-1", "asqa-2", "ratings"}
 WRONG = "false_positives_per_reference"
 LMFE_VERDICTS = ("inconclusive", "inconclusive", "higher")
-FINDINGS, PILOTS = (ROOT / "docs/findings.md").read_text().split("### R_g against people's ratings")
 HEADLINES = (ROOT / "README.md").read_text().split("## Findings")[1].split("\n## ")[0]
-MEASURED = re.compile(r"\d\.\d|\d%")
-
-
-@cache
-def read(path):
-    return list(csv.DictReader(path.read_text().splitlines()))
-
-
-def rows(table, folder="tables", **wanted):
-    found = read(REFERENCE / f"{folder}/{table}.csv")
-    return [row for row in found if all(row[key] == str(value) for key, value in wanted.items())]
-
-
-def shown(row, key="value", form=".1f", factor=100):
-    value, low, high = (format(float(row[name]) * factor, form) for name in (key, "low", "high"))
-    return f"{value} [{low}, {high}]"
 
 
 def cell(arm, metric):
@@ -49,22 +41,8 @@ def cell(arm, metric):
     return row
 
 
-def rate(row):
-    return f"{100 * float(row['value']):.1f}"
-
-
 def share(row):
     return f"{float(row['value']):.0%}"
-
-
-def gap(run, metric, a, b, verdict, form="+.1f", factor=100):
-    found = rows("comparisons", **run, metric=metric, a=a, b=b)
-    assert {row["verdict"] for row in found} == {verdict}, (run, metric, a, b)
-    return shown(found[0], "difference", form, factor)
-
-
-def search_gap(run, metric, a):
-    return gap(run, metric, a, "think-cite", "inconclusive")
 
 
 def guided_gap(metric, a, b, verdict):
@@ -80,11 +58,6 @@ def right_by_position(arm, turns):
     return [round(float(row["value"]) * int(row["n"])) for row in found]
 
 
-@cache
-def parts():
-    return read_parts(REFERENCE)
-
-
 def scored(arm):
     every = (one for part in parts().values() for one in part.scored if one.kind == "guided")
     return next(one for one in every if f"{one.labels.backend}@{one.labels.turns}" == arm)
@@ -96,24 +69,6 @@ def by_question(arm, metric):
 
 def several(arm):
     return (by_question(arm, "cited_gold") + by_question(arm, "false_positives_per_sample") > 1).sum()
-
-
-def rated(form, target, held_fixed="", answers="all"):
-    found = rows("reward_ratings", form=form, target=target, held_fixed=held_fixed, answers=answers)
-    return f"{shown(found[0], form='+.2f', factor=1)} " if found else ""
-
-
-def correlation(form, run=ASQA, quality="em_recall"):
-    (row,) = rows("reward_progress", **run, form=form, depth=1, quality=quality)
-    return shown(row, form="+.2f", factor=1)
-
-
-def without(phrases, text):
-    text = " ".join(text.split())
-    for phrase in phrases:
-        assert phrase in text
-        text = text.replace(phrase, "")
-    return text
 
 
 def test_the_tables_follow_from_the_scores(tmp_path):
@@ -134,19 +89,17 @@ def test_each_part_is_its_preset_with_its_families_and_margins():
     assert set(parts()) == PARTS
     for preset, part in parts().items():
         then, now = part.settings, load_settings(ROOT / "params.yaml", preset)
-        if preset == "public":
-            assert then.search == now.search.model_copy(update={"baseline_prompts": {}})
-            assert then.statistics.families.items() <= now.statistics.families.items()
-        else:
-            assert (then.dtype, then.seed, then.studies) == (now.dtype, now.seed, now.studies)
-            assert then.statistics == now.statistics
+        assert (then.dtype, then.seed, then.studies) == (now.dtype, now.seed, now.studies)
+        assert then.statistics.margins == now.statistics.margins
+        for study in (name for name, own in then.studies.items() if own.runs):
+            assert then.statistics.families_of(study) == now.statistics.families_of(study)
     cells = rows("guided_cells", metric="success") + rows("search_cells", metric="citation_recall")
-    sizes = [{row["n"] for row in cells if run.items() <= row.items()} for run in RUNS]
-    assert sizes == [{"232"}, {"16"}, {"16"}, {"16"}]
+    assert {(row["dataset"], row["n"]) for row in cells} == {("xquad-en", "232"), ("asqa", "44")}
 
 
-def test_study_1_ran_at_the_commit_that_froze_it():
-    (commit,) = {row["commit"] for row in rows("origins", kind="guided")}
+@pytest.mark.parametrize("kind", ["guided", "search"])
+def test_each_study_ran_at_the_commit_that_froze_it(kind):
+    (commit,) = {row["commit"] for row in rows("origins", kind=kind)}
     assert f"commit {commit[:7]}" in FINDINGS and "dirty" not in commit
 
 
@@ -164,14 +117,13 @@ def test_it_holds_no_question_or_passage_of_the_sources(mirror):
 def test_the_findings_give_every_verdict():
     listed = {
         claim: verdicts.split(" | ")
-        for claim, verdicts in re.findall(r"^\| `(.+?)` \| (.+) \|$", FINDINGS, re.MULTILINE)
+        for claim, verdicts in re.findall(r"^\| `(.+?)` \| ([a-z |]+) \|$", FINDINGS, re.MULTILINE)
     }
     expected = {}
     for published in rows("claims", evidence="published"):
         again = {(r["dataset"], r["model"]): r["verdict"] for r in rows("claims", claim=published["claim"])[1:]}
-        runs = RUNS[:1] if published["paper"] == "2509.06631" else RUNS[1:]
-        verdicts = [again.get(tuple(run.values()), again.get(("", ""), "not run")) for run in runs]
-        expected[published["claim"]] = [published["verdict"], *verdicts]
+        run = XQUAD if published["paper"] == "2509.06631" else ASQA
+        expected[published["claim"]] = [published["verdict"], again.get(tuple(run.values())) or again["", ""]]
     assert listed == expected
 
 
@@ -247,66 +199,16 @@ def figures_of_study_1():
     ]
 
 
-def test_every_figure_of_the_rerun_in_the_findings_is_its_row():
-    copied, searched = (
-        shown(rows("search_cells", **ASQA, method=method, metric="citation_recall")[0])
-        for method in ("copy-passage", "think-cite")
-    )
-    unseen = [search_gap(run, "citation_recall_independent", "vanilla") for run in (ASQA, QAMPARI, ELI5)]
+def test_every_figure_of_the_opening_and_of_study_1_is_its_row():
     phrases = [
         *figures_of_study_1(),
-        f"citation recall {search_gap(ASQA, 'citation_recall', 'rerank')}",
+        f"citation recall {search_gap('citation_recall', 'rerank', 'inconclusive')}, and correctness "
+        f"{search_gap('em_recall', 'rerank', 'inconclusive')}",
+        f"neither saw, citation recall {search_gap('citation_recall_independent', 'rerank', 'inconclusive')}",
         f"correlates at {rated('shifted', 'utility')}and {rated('shifted', 'correctness')}",
         f"the first is {rated('shifted', 'utility', answers='not empty')}",
-        f"correctness differs from vanilla's by {search_gap(ASQA, 'em_recall', 'vanilla')}",
-        f"Citation recall differs from vanilla's by {search_gap(ASQA, 'citation_recall', 'vanilla')}",
-        f"generated tokens by {search_gap(ASQA, 'citation_recall', 'rerank')}",
-        f"{unseen[0]} on ASQA, {unseen[1]} on QAMPARI and {unseen[2]} on ELI5",
-        f"On ELI5 the repaired form gives {correlation('shifted', ELI5, 'claim_recall')}",
-        f"passage scores {copied}, and the search {searched}",
-        f"{correlation('shifted')} in the repaired form, and at {correlation('released')}",
     ]
-    text = re.sub(r"\*\*Published\.\*\*.+?\n- ", "", FINDINGS, flags=re.DOTALL)
-    assert not MEASURED.search(without([*phrases, "95% intervals", "1.7B"], text))
-
-
-def test_every_figure_of_the_pilots_is_its_row():
-    def one(table, **wanted):
-        return rows(table, "pilots/search-development", **wanted)[0]
-
-    def percent(table, **wanted):
-        return f"{100 * float(one(table, **wanted)['value']):.1f}"
-
-    def gain(metric, form="+.2f", factor=1):
-        return shown(one("comparisons", a="no-search", metric=metric), "difference", form, factor)
-
-    judges = load_settings(ROOT / "params.yaml", "search-development").search
-    copied, wrong = (
-        [percent("controls", control=control, arm=judge) for judge in (judges.judge, judges.independent_judge)]
-        for control in ("copy-passage", "wrong-passage")
-    )
-    copying, searching = (percent("search_cells", method=m, metric="em_recall") for m in ("copy-passage", "think-cite"))
-    more, fewer = (float(one("search_costs", method=m)["generated_tokens"]) for m in ("think-cite", "no-search"))
-    phrases = [
-        *(
-            "| ".join(rated(form, target, fixed) for target in ("utility", "correctness") for fixed in ("", "length"))
-            for form in ("length", "shifted", "telescoping", "released")
-        ),
-        *(rated(form, "utility", answers="not empty").strip() for form in ("telescoping", "shifted", "length")),
-        shown(one("comparisons", a="vanilla", metric="citation_recall_independent"), "difference", "+.1f"),
-        f"{copied[0]} by DeBERTa and {copied[1]} by BART | yes",
-        f"{' and '.join(wrong)} | yes",
-        f"{one('controls', control='tree-size', arm='think-cite')['detail']} | yes",
-        one("controls", control="oracle-reward")["detail"],
-        f"correctness of {copying}, and the search {searching}",
-        f"{gain('citation_recall', '+.1f', 100)}, for {more / fewer:.1f} times",
-        f"{gain('statements')} an answer, and supported ones by {gain('supported_statements')}",
-    ]
-    assert not MEASURED.search(without(phrases, PILOTS))
-    assert [row["control"] for row in rows("controls", "pilots/search-development", passed=False)] == ["oracle-reward"]
-    matching = float(one("search_costs", method="think-cite")["matching_samples"])
-    paper = load_settings(ROOT / "params.yaml", "paper").search
-    assert paper.rerank_samples == round(matching * paper.tree.iterations / judges.tree.iterations)
+    assert figures_left(phrases, OPENING_AND_STUDY_1) == []
 
 
 def test_the_pilots_table_is_its_controls():
@@ -343,9 +245,6 @@ def test_what_the_findings_say_of_every_cell():
         assert int(pair["token boundaries"]) == round(232 * (1 - float(pair["value"])))
     changed = rows("guided_extractor_changes", metric="hallucination", a="none@0", b="xgrammar@0", extractor="mention")
     assert [row["verdict_then"] for row in changed] == ["inconclusive"]
-    assert {row["verdict"] for row in rows("comparisons", study="search")} == {"inconclusive"}
-    correct = [row["method"] for row in rows("search_cells", metric="qampari_recall_top5") if float(row["value"])]
-    assert correct == ["copy-passage"]
 
 
 def test_every_figure_in_the_readmes_findings_is_its_row():
@@ -358,6 +257,8 @@ def test_every_figure_in_the_readmes_findings_is_its_row():
         f"success by {guided_gap('success', 'xgrammar@0', 'xgrammar@2', 'higher')}",
         f"to {shown(cell('xgrammar@2', 'success'))}",
         f"scores {shown(baseline('bm25'))}",
+        f"{search_gap('citation_recall_independent', 'no-search', 'higher')} over the first, and "
+        f"{search_gap('citation_recall_independent', 'rerank', 'inconclusive')} over the second",
     ]
-    assert not MEASURED.search(without([*phrases, "95% intervals", "GPT-3.5", "1.7B"], HEADLINES))
+    assert figures_left(phrases, HEADLINES) == []
     assert (ROOT / re.search(r"!\[.*\]\((.+)\)", HEADLINES)[1]).is_file()

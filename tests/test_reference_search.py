@@ -1,0 +1,140 @@
+"""What the findings say of study 2 follows from the committed scores, pilots and labels."""
+
+from dataclasses import asdict
+from statistics import mean
+
+import pytest
+from citeaudit.planning.params import load_settings
+from citeaudit.stats.paired import paired_difference
+from citeaudit.stats.samples import RATE, collect
+from conftest import ROOT
+from reference_run import ASQA, STUDY_2, figures_left, parts, rate, rated, rows, search_gap, shown
+
+METHODS = ("think-cite", "rerank", "no-search", "vanilla", "closed-book", "copy-passage")
+LABELLED = METHODS[:4]
+PILOTS = {"135M": "search-development", "360M": "search-pilot"}
+
+
+def search_settings(preset):
+    return load_settings(ROOT / "params.yaml", preset).search
+
+
+def cell(method, metric):
+    (row,) = rows("search_cells", method=method, metric=metric)
+    return row
+
+
+def cost(method, name, folder="tables"):
+    return float(rows("search_costs", folder, method=method)[0][name])
+
+
+def labels(**wanted):
+    return rows("asqa_support", "labels", **wanted)
+
+
+def recall_by_question(method, column="model_label"):
+    found = {}
+    for row in labels(method=method):
+        found.setdefault(row["question"], []).append(int(row[column]))
+    return {question: mean(own) for question, own in sorted(found.items())}
+
+
+def labelled(method):
+    return collect([{key: {"r": value} for key, value in recall_by_question(method).items()}], {"r": RATE})["r"]
+
+
+def labelled_gap(method):
+    return shown(asdict(paired_difference(labelled(method), labelled("think-cite"))), "difference", "+.1f")
+
+
+def controls(folder):
+    """The four controls, as a row of the table gives them."""
+    copied, wrong, sizes, (oracle,) = (
+        rows("controls", folder, control=name)
+        for name in ("copy-passage", "wrong-passage", "tree-size", "oracle-reward")
+    )
+    assert all(row["passed"] == "True" for row in [*copied, *wrong, *sizes])
+    gain = shown(oracle, form="+.1f") + ", **fails**" * (oracle["passed"] == "False")
+    both = [" and ".join(map(rate, own)) for own in (copied, wrong)]
+    return f"{oracle['n']} | {both[0]} | {both[1]} | {float(sizes[0]['value']):g} | {gain} |"
+
+
+def scores(method):
+    rates = [rate(cell(method, name)) for name in ("em_recall", "citation_recall", "citation_recall_independent")]
+    words = float(cell(method, "words")["value"])
+    costs = [f"{cost(method, name):,.0f}" for name in ("generated_tokens", "prompt_tokens")]
+    return f"| `{method}` | {' | '.join(rates)} | {words:.0f} | {' | '.join(costs)} |"
+
+
+def gaps(method, *verdicts):
+    metrics = ("em_recall", "citation_recall", "citation_recall_independent")
+    found = [search_gap(metric, method, verdict) for metric, verdict in zip(metrics, verdicts, strict=True)]
+    marked = [f"**{text}**" if verdict == "higher" else text for text, verdict in zip(found, verdicts, strict=True)]
+    return f"| `{method}` | {' | '.join(marked)} | {labelled_gap(method)} |"
+
+
+def accepted(judge, label):
+    own = labels(model_label=label)
+    return f"{sum(int(row[judge]) for row in own)} of the {len(own)}"
+
+
+def correlation(quality):
+    return shown(rows("reward_progress", depth=1, quality=quality)[0], form="+.2f", factor=1)
+
+
+def test_every_figure_of_study_2_is_its_row():
+    needed = [rows("comparisons", family="equal-tokens", metric=name)[0] for name in ("em_recall", "citation_recall")]
+    phrases = [
+        *map(scores, METHODS),
+        gaps("rerank", "inconclusive", "inconclusive", "inconclusive"),
+        gaps("no-search", "inconclusive", "higher", "higher"),
+        gaps("vanilla", "inconclusive", "higher", "higher"),
+        f"| the run, 360M | {controls('tables')}",
+        *(f"| pilot, {size} | {controls(f'pilots/{preset}')}" for size, preset in PILOTS.items()),
+        f"wrote {cost('rerank', 'generated_tokens') / cost('think-cite', 'generated_tokens'):.0%} as many",
+        f"about {needed[0]['questions_needed']} and {needed[1]['questions_needed']} questions",
+        f"for {cost('think-cite', 'generated_tokens') / cost('no-search', 'generated_tokens'):.1f} times",
+        f"precision rises by {search_gap('citation_precision', 'no-search', 'higher')} for DeBERTa, and by "
+        f"{search_gap('citation_precision_independent', 'no-search', 'inconclusive')}",
+        f"precision is only {rate(cell('think-cite', 'citation_precision'))}",
+        f"{search_gap('statements', 'no-search', 'inconclusive', '+.2f', 1)} an answer, and supported ones by "
+        f"{search_gap('supported_statements', 'no-search', 'higher', '+.2f', 1)}",
+        f"`closed-book`, by {search_gap('em_recall', 'closed-book', 'higher')}",
+        f"correctness at {correlation('em_recall')}, and with citation recall at {correlation('citation_recall')}",
+        f"all {len(labels())} statements",
+        f"DeBERTa accepts {accepted('deberta', 0)}",
+        f"BART {accepted('bart', 0)}",
+        f"{accepted('deberta', 1)} and {accepted('bart', 1)}",
+        ", ".join(f"{100 * labelled(method).value:.1f} for `{method}`" for method in LABELLED),
+        *(
+            "| ".join(rated(form, target, fixed) for target in ("utility", "correctness") for fixed in ("", "length"))
+            for form in ("length", "shifted", "telescoping", "released")
+        ),
+        *(rated(form, "utility", answers="not empty").strip() for form in ("telescoping", "shifted", "length")),
+    ]
+    assert figures_left(phrases, STUDY_2) == []
+    assert {row["value"] for metric in ("failed", "empty") for row in rows("search_cells", metric=metric)} <= {"0.0"}
+    assert {row["passed"] for row in rows("controls", **ASQA)} == {"True"}
+
+
+@pytest.mark.parametrize(("judge", "metric"), [("deberta", "citation_recall"), ("bart", "citation_recall_independent")])
+def test_the_labelled_statements_are_those_that_were_scored(judge, metric):
+    every = [one for part in parts().values() for one in part.scored]
+    for method in LABELLED:
+        samples = [one.views["final"][metric] for one in every if one.labels.method == method]
+        stored = {key: value for own in samples for key, value in zip(own.ids, own.numerators, strict=True)}
+        assert recall_by_question(method, judge) == pytest.approx(stored)
+
+
+def test_best_of_n_takes_its_n_from_a_pilot():
+    small, middle = (cost("think-cite", "matching_samples", f"pilots/{preset}") for preset in PILOTS.values())
+    paper, pilot = search_settings("paper"), search_settings("search-development")
+    assert paper.rerank_samples == round(small * paper.tree.iterations / pilot.tree.iterations)
+    assert search_settings("asqa-1").rerank_samples == round(middle)
+
+
+def test_the_four_parts_have_one_design_and_ask_each_question_once():
+    quarters = [search_settings(f"asqa-{number}") for number in (1, 2, 3, 4)]
+    assert all(one.model_copy(update={"runs": quarters[0].runs}) == quarters[0] for one in quarters)
+    asked = [run.offset + n for one in quarters for run in one.runs for n in range(run.questions)]
+    assert asked == list(range(100 - quarters[0].development))
