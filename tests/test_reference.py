@@ -200,8 +200,12 @@ def figures_of_study_1():
 
 
 def test_every_figure_of_the_opening_and_of_study_1_is_its_row():
+    searched, sampled = (
+        float(rows("search_costs", method=method)[0]["generated_tokens"]) for method in ("think-cite", "rerank")
+    )
     phrases = [
         *figures_of_study_1(),
+        f"wrote {sampled / searched:.0%} as many",
         f"citation recall {search_gap('citation_recall', 'rerank', 'inconclusive')}, and correctness "
         f"{search_gap('em_recall', 'rerank', 'inconclusive')}",
         f"neither saw, citation recall {search_gap('citation_recall_independent', 'rerank', 'inconclusive')}",

@@ -73,13 +73,13 @@ def gaps(method, *verdicts):
     return f"| `{method}` | {' | '.join(marked)} | {labelled_gap(method)} |"
 
 
-def accepted(judge, label):
-    own = labels(model_label=label)
+def accepted(judge, label, methods=LABELLED, **wanted):
+    own = [row for row in labels(model_label=label, **wanted) if row["method"] in methods]
     return f"{sum(int(row[judge]) for row in own)} of the {len(own)}"
 
 
-def correlation(quality):
-    return shown(rows("reward_progress", depth=1, quality=quality)[0], form="+.2f", factor=1)
+def correlation(quality, depth=1):
+    return shown(rows("reward_progress", depth=depth, quality=quality)[0], form="+.2f", factor=1)
 
 
 def test_every_figure_of_study_2_is_its_row():
@@ -97,11 +97,15 @@ def test_every_figure_of_study_2_is_its_row():
         f"precision rises by {search_gap('citation_precision', 'no-search', 'higher')} for DeBERTa, and by "
         f"{search_gap('citation_precision_independent', 'no-search', 'inconclusive')}",
         f"precision is only {rate(cell('think-cite', 'citation_precision'))}",
-        f"{search_gap('statements', 'no-search', 'inconclusive', '+.2f', 1)} an answer, and supported ones by "
-        f"{search_gap('supported_statements', 'no-search', 'higher', '+.2f', 1)}",
+        f"words differ by {search_gap('words', 'no-search', 'inconclusive', factor=1)}",
         f"`closed-book`, by {search_gap('em_recall', 'closed-book', 'higher')}",
         f"correctness at {correlation('em_recall')}, and with citation recall at {correlation('citation_recall')}",
+        f"two sentences, at {correlation('em_recall', 2)} and {correlation('citation_recall', 2)}",
+        f"a temperature of {search_settings('asqa-1').writing.sentence_temperature}",
         f"all {len(labels())} statements",
+        f"{accepted('deberta', 0, LABELLED[:2])} unsupported statements of the search and `rerank`, and "
+        f"{accepted('deberta', 0, LABELLED[2:])}",
+        f"BART accepts {accepted('bart', 0, ['think-cite'], deberta=1)}",
         f"DeBERTa accepts {accepted('deberta', 0)}",
         f"BART {accepted('bart', 0)}",
         f"{accepted('deberta', 1)} and {accepted('bart', 1)}",
@@ -115,6 +119,15 @@ def test_every_figure_of_study_2_is_its_row():
     assert figures_left(phrases, STUDY_2) == []
     assert {row["value"] for metric in ("failed", "empty") for row in rows("search_cells", metric=metric)} <= {"0.0"}
     assert {row["passed"] for row in rows("controls", **ASQA)} == {"True"}
+
+
+@pytest.mark.parametrize("judge", ["deberta", "bart"])
+def test_most_of_the_lead_over_no_search_is_in_the_second_sentence(judge):
+    def supported(method, statement):
+        return len(labels(method=method, statement=statement, **{judge: 1}))
+
+    first, second = (supported("think-cite", n) - supported("no-search", n) for n in (1, 2))
+    assert second > first
 
 
 @pytest.mark.parametrize(("judge", "metric"), [("deberta", "citation_recall"), ("bart", "citation_recall_independent")])
