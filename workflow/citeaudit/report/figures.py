@@ -95,17 +95,21 @@ def write_chart(chart: Chart, folder: Path) -> None:
     series = list(dict.fromkeys(point.series for panel in chart.panels for point in panel.points))
     heights = [_forest_height(panel, len(series)) if chart.kind == "forest" else 1.9 for panel in chart.panels]
     entries = len(series) + len({label for panel in chart.panels for label, _ in panel.lines + panel.bands})
+    title = textwrap.fill(chart.title, 45)
+    # Without room for every line of text, matplotlib gives up laying out, and the labels overlap.
+    further_lines = title.count("\n") + textwrap.fill(plain(chart.value_label), 30).count("\n")
+    around = 0.3 + 0.11 * entries + 0.16 * further_lines
     folder.mkdir(parents=True, exist_ok=True)
     # A user's names may hold letters that the font lacks; a box in their place is no reason for a warning.
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings(action="ignore", category=UserWarning):
-        figure = Figure(figsize=(_INCHES, sum(heights) + 0.3 + 0.11 * entries), layout="constrained")
+        figure = Figure(figsize=(_INCHES, sum(heights) + around), layout="constrained")
         grid = list(figure.subplots(len(heights), squeeze=False, height_ratios=heights).flat)
         for axes, panel in zip(grid, chart.panels, strict=True):
             _draw_panel(axes, chart, panel, series)
         legend = {
             name: mark for axes in grid for mark, name in zip(*axes.get_legend_handles_labels(), strict=True) if name
         }
-        figure.suptitle(textwrap.fill(chart.title, 45))
+        figure.suptitle(title)
         if legend:
             names, per_row = [textwrap.fill(name, 48) for name in legend], 2 if max(map(len, legend)) < 24 else 1
             figure.legend(
