@@ -524,6 +524,14 @@ presets:
   asqa-2: {<<: *asqa, search: {<<: *asqa-search, runs: [{<<: *quarter, offset: 22}]}}
   asqa-3: {<<: *asqa, search: {<<: *asqa-search, runs: [{<<: *quarter, offset: 44}]}}
   asqa-4: {<<: *asqa, search: {<<: *asqa-search, runs: [{<<: *quarter, offset: 66}]}}
+  # The other ablations, on the same 88. After those parts, they find most of their nodes in the call cache.
+  asqa-rewards:
+    <<: *asqa
+    search:
+      <<: *asqa-search
+      methods: [no-generation-reward, no-attribution-reward]
+      runs: &all-quarters [{<<: *quarter, questions: 88}]
+  asqa-no-reflection: {<<: *asqa, search: {<<: *asqa-search, methods: [no-reflection], runs: *all-quarters}}
 
   # Every other baseline, on the first development questions.
   baselines:
