@@ -32,6 +32,7 @@ _STYLE: dict[Any, Any] = {
 }
 # A column of a two-column paper.
 _INCHES = 3.3
+_LEGEND_WIDTH = 48
 _UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 
 
@@ -46,6 +47,12 @@ def _values(points: list[Point], factor: float) -> tuple[list[float], list[list[
 def _wrapped(label: str, width: int = 23) -> str:
     """A number stays on one line with its word."""
     return textwrap.fill(re.sub(r"(?<=\d) (?=turn)|(?<==) | (?==)", "\u00a0", plain(label)), width)
+
+
+def _panel_texts(chart: Chart, panel: Panel) -> tuple[str, str]:
+    """Its title, and the label of its values."""
+    title = textwrap.fill(plain(panel.title), 28 if chart.kind == "forest" else 45, break_on_hyphens=False)
+    return title, textwrap.fill(plain(chart.value_label), 30)
 
 
 def _draw_panel(axes: Any, chart: Chart, panel: Panel, every_series: list[str]) -> None:
@@ -71,7 +78,8 @@ def _draw_panel(axes: Any, chart: Chart, panel: Panel, every_series: list[str]) 
         axes.axvspan(-half_width, half_width, color="#000000", alpha=0.1, linewidth=0, label=label)
     for (label, level), dashes in zip(panel.lines, cycle(_DASHES)):
         axes.axhline(level * chart.factor, color="#000000", linewidth=0.9, linestyle=dashes, label=label)
-    labels = [chart.place_label, textwrap.fill(plain(chart.value_label), 30)]
+    title, value_label = _panel_texts(chart, panel)
+    labels = [chart.place_label, value_label]
     if chart.kind == "forest":
         axes.set_yticks(range(len(places)), [_wrapped(str(place)) for place in places])
         axes.set_ylim(len(places) - 0.5, -0.5)
@@ -80,7 +88,6 @@ def _draw_panel(axes: Any, chart: Chart, panel: Panel, every_series: list[str]) 
     elif chart.kind == "bars":
         axes.set_xticks(range(len(places)), [_wrapped(str(place), max(6, 36 // len(places))) for place in places])
         axes.axhline(0, color="#000000", linewidth=0.6)
-    title = textwrap.fill(plain(panel.title), 28 if chart.kind == "forest" else 45, break_on_hyphens=False)
     axes.set(title=title, xlabel=labels[0], ylabel=labels[1])
     axes.grid(axis="x" if chart.kind == "forest" else "y", linewidth=0.3)
 
@@ -94,14 +101,16 @@ def _forest_height(panel: Panel, series: int) -> float:
 def write_chart(chart: Chart, folder: Path) -> None:
     series = list(dict.fromkeys(point.series for panel in chart.panels for point in panel.points))
     heights = [_forest_height(panel, len(series)) if chart.kind == "forest" else 1.9 for panel in chart.panels]
-    entries = len(series) + len({label for panel in chart.panels for label, _ in panel.lines + panel.bands})
+    entries = [*map(plain, series), *{label for panel in chart.panels for label, _ in panel.lines + panel.bands}]
     title = textwrap.fill(chart.title, 45)
     # Without room for every line of text, matplotlib gives up laying out, and the labels overlap.
-    further_lines = title.count("\n") + textwrap.fill(plain(chart.value_label), 30).count("\n")
-    around = 0.3 + 0.11 * entries + 0.16 * further_lines
+    texts = [title, *(textwrap.fill(name, _LEGEND_WIDTH) for name in entries)]
+    texts += [text for panel in chart.panels for text in _panel_texts(chart, panel)]
+    around = 0.3 + 0.11 * len(entries) + 0.16 * sum(text.count("\n") for text in texts)
     folder.mkdir(parents=True, exist_ok=True)
-    # A user's names may hold letters that the font lacks; a box in their place is no reason for a warning.
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings(action="ignore", category=UserWarning):
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        # A user's names may hold letters that the font lacks; a box in their place is no reason for a warning.
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
         figure = Figure(figsize=(_INCHES, sum(heights) + around), layout="constrained")
         grid = list(figure.subplots(len(heights), squeeze=False, height_ratios=heights).flat)
         for axes, panel in zip(grid, chart.panels, strict=True):
@@ -111,7 +120,8 @@ def write_chart(chart: Chart, folder: Path) -> None:
         }
         figure.suptitle(title)
         if legend:
-            names, per_row = [textwrap.fill(name, 48) for name in legend], 2 if max(map(len, legend)) < 24 else 1
+            names = [textwrap.fill(name, _LEGEND_WIDTH) for name in legend]
+            per_row = 2 if max(map(len, legend)) < _LEGEND_WIDTH // 2 else 1
             figure.legend(
                 legend.values(), names, loc="outside lower center", ncols=per_row, frameon=False, columnspacing=1
             )
