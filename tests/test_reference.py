@@ -29,7 +29,9 @@ from reference_run import (
     shown,
 )
 
-PARTS = {"xquad-0-turns", "xquad-1-turn", "xquad-2-turns", "asqa-1", "asqa-2", "ratings"}
+ABLATIONS = {"asqa-rewards", "asqa-no-reflection"}
+QUARTERS = {"asqa-1", "asqa-2", "asqa-3", "asqa-4"}
+TURNS = {"xquad-0-turns", "xquad-1-turn", "xquad-2-turns"}
 WRONG = "false_positives_per_reference"
 LMFE_VERDICTS = ("inconclusive", "inconclusive", "higher")
 HEADLINES = (ROOT / "README.md").read_text().split("## Findings")[1].split("\n## ")[0]
@@ -86,7 +88,7 @@ def test_the_tables_follow_from_the_scores(tmp_path):
 
 
 def test_each_part_is_its_preset_with_its_families_and_margins():
-    assert set(parts()) == PARTS
+    assert set(parts()) == TURNS | QUARTERS | ABLATIONS | {"ratings"}
     for preset, part in parts().items():
         then, now = part.settings, load_settings(ROOT / "params.yaml", preset)
         assert (then.dtype, then.seed, then.studies) == (now.dtype, now.seed, now.studies)
@@ -94,12 +96,12 @@ def test_each_part_is_its_preset_with_its_families_and_margins():
         for study in (name for name, own in then.studies.items() if own.runs):
             assert then.statistics.families_of(study) == now.statistics.families_of(study)
     cells = rows("guided_cells", metric="success") + rows("search_cells", metric="citation_recall")
-    assert {(row["dataset"], row["n"]) for row in cells} == {("xquad-en", "232"), ("asqa", "44")}
+    assert {(row["dataset"], row["n"]) for row in cells} == {("xquad-en", "232"), ("asqa", "88")}
 
 
-@pytest.mark.parametrize("kind", ["guided", "search"])
-def test_each_study_ran_at_the_commit_that_froze_it(kind):
-    (commit,) = {row["commit"] for row in rows("origins", kind=kind)}
+@pytest.mark.parametrize("presets", [TURNS, QUARTERS, ABLATIONS], ids=["turns", "quarters", "ablations"])
+def test_the_parts_ran_at_the_commit_that_the_findings_name(presets):
+    (commit,) = {row["commit"] for preset in presets for row in rows("origins", part=preset)}
     assert f"commit {commit[:7]}" in FINDINGS and "dirty" not in commit
 
 
@@ -200,15 +202,11 @@ def figures_of_study_1():
 
 
 def test_every_figure_of_the_opening_and_of_study_1_is_its_row():
-    searched, sampled = (
-        float(rows("search_costs", method=method)[0]["generated_tokens"]) for method in ("think-cite", "rerank")
-    )
     phrases = [
         *figures_of_study_1(),
-        f"wrote {sampled / searched:.0%} as many",
-        f"citation recall {search_gap('citation_recall', 'rerank', 'inconclusive')}, and correctness "
-        f"{search_gap('em_recall', 'rerank', 'inconclusive')}",
-        f"neither saw, citation recall {search_gap('citation_recall_independent', 'rerank', 'inconclusive')}",
+        f"correctness {search_gap('em_recall', 'rerank', 'inconclusive')}",
+        f"{search_gap('citation_recall_independent', 'rerank', 'inconclusive')} for a judge that neither saw",
+        f"{search_gap('citation_recall', 'rerank', 'inconclusive')} for the one that both optimise",
         f"correlates at {rated('shifted', 'utility')}and {rated('shifted', 'correctness')}",
         f"the first is {rated('shifted', 'utility', answers='not empty')}",
     ]
@@ -261,8 +259,8 @@ def test_every_figure_in_the_readmes_findings_is_its_row():
         f"success by {guided_gap('success', 'xgrammar@0', 'xgrammar@2', 'higher')}",
         f"to {shown(cell('xgrammar@2', 'success'))}",
         f"scores {shown(baseline('bm25'))}",
-        f"{search_gap('citation_recall_independent', 'no-search', 'higher')} over the first, and "
-        f"{search_gap('citation_recall_independent', 'rerank', 'inconclusive')} over the second",
+        f"{search_gap('citation_recall_independent', 'rerank', 'inconclusive')} over the first, and "
+        f"{search_gap('citation_recall_independent', 'no-search', 'higher')} over the second",
     ]
     assert figures_left(phrases, HEADLINES) == []
     assert (ROOT / re.search(r"!\[.*\]\((.+)\)", HEADLINES)[1]).is_file()

@@ -1,17 +1,20 @@
 """What the findings say of study 2 follows from the committed scores, pilots and labels."""
 
 from dataclasses import asdict
+from functools import cache
 from statistics import mean
 
 import pytest
+from citeaudit.pipeline.reference_parts import joined
 from citeaudit.planning.params import load_settings
 from citeaudit.stats.paired import paired_difference
 from citeaudit.stats.samples import RATE, collect
 from conftest import ROOT
 from reference_run import ASQA, STUDY_2, figures_left, parts, rate, rated, rows, search_gap, shown
 
-METHODS = ("think-cite", "rerank", "no-search", "vanilla", "closed-book", "copy-passage")
-LABELLED = METHODS[:4]
+LABELLED = ("think-cite", "rerank", "no-search", "vanilla")
+ABLATIONS = ("no-attribution-reward", "no-generation-reward", "no-reflection")
+METHODS = (*LABELLED[:2], *ABLATIONS, *LABELLED[2:], "closed-book", "copy-passage")
 PILOTS = {"135M": "search-development", "360M": "search-pilot"}
 
 
@@ -26,6 +29,23 @@ def cell(method, metric):
 
 def cost(method, name, folder="tables"):
     return float(rows("search_costs", folder, method=method)[0][name])
+
+
+def tokens(method):
+    return cost(method, "generated_tokens")
+
+
+def after(iterations, metric, column="value"):
+    return float(rows("search_iterations", method="think-cite", iterations=iterations, metric=metric)[0][column])
+
+
+@cache
+def views(method):
+    return next(one.views for one in joined(list(parts().values())).scored if one.labels.method == method)
+
+
+def lead(behind, ahead):
+    return shown(asdict(paired_difference(behind, ahead)), "difference", "+.1f")
 
 
 def labels(**wanted):
@@ -44,7 +64,7 @@ def labelled(method):
 
 
 def labelled_gap(method):
-    return shown(asdict(paired_difference(labelled(method), labelled("think-cite"))), "difference", "+.1f")
+    return lead(labelled(method), labelled("think-cite"))
 
 
 def controls(folder):
@@ -69,8 +89,8 @@ def scores(method):
 def gaps(method, *verdicts):
     metrics = ("em_recall", "citation_recall", "citation_recall_independent")
     found = [search_gap(metric, method, verdict) for metric, verdict in zip(metrics, verdicts, strict=True)]
-    marked = [f"**{text}**" if verdict == "higher" else text for text, verdict in zip(found, verdicts, strict=True)]
-    return f"| `{method}` | {' | '.join(marked)} | {labelled_gap(method)} |"
+    marked = [text if one == "inconclusive" else f"**{text}**" for text, one in zip(found, verdicts, strict=True)]
+    return f"| `{method}` | {' | '.join(marked)} | {labelled_gap(method) if method in LABELLED else 'not labelled'} |"
 
 
 def accepted(judge, label, methods=LABELLED, **wanted):
@@ -87,17 +107,24 @@ def test_every_figure_of_study_2_is_its_row():
     phrases = [
         *map(scores, METHODS),
         gaps("rerank", "inconclusive", "inconclusive", "inconclusive"),
+        gaps("no-attribution-reward", "inconclusive", "higher", "higher"),
+        gaps("no-generation-reward", "inconclusive", "lower", "inconclusive"),
+        gaps("no-reflection", "inconclusive", "inconclusive", "inconclusive"),
         gaps("no-search", "inconclusive", "higher", "higher"),
         gaps("vanilla", "inconclusive", "higher", "higher"),
         f"| the run, 360M | {controls('tables')}",
         *(f"| pilot, {size} | {controls(f'pilots/{preset}')}" for size, preset in PILOTS.items()),
-        f"wrote {cost('rerank', 'generated_tokens') / cost('think-cite', 'generated_tokens'):.0%} as many",
+        f"wrote {tokens('rerank') / tokens('think-cite'):.0%} as many",
+        f"after 7 iterations and {after(7, 'em_recall', 'generated_tokens'):.0f} tokens",
+        f"that recall by {lead(*(views(m)['final']['citation_recall'] for m in ('rerank', 'no-generation-reward')))}",
         f"about {needed[0]['questions_needed']} and {needed[1]['questions_needed']} questions",
-        f"for {cost('think-cite', 'generated_tokens') / cost('no-search', 'generated_tokens'):.1f} times",
-        f"precision rises by {search_gap('citation_precision', 'no-search', 'higher')} for DeBERTa, and by "
-        f"{search_gap('citation_precision_independent', 'no-search', 'inconclusive')}",
+        f"takes {tokens('think-cite') / tokens('no-search'):.1f} times",
+        f"two iterations, at {after(2, 'em_recall', 'generated_tokens') / tokens('no-search'):.1f} times",
+        f"costs {tokens('think-cite') / tokens('no-reflection') - 1:.0%} more",
+        f"precision rises by {search_gap('citation_precision', 'no-search', 'higher')} for DeBERTa, and narrowly, by "
+        f"{search_gap('citation_precision_independent', 'no-search', 'higher')}",
         f"precision is only {rate(cell('think-cite', 'citation_precision'))}",
-        f"words differ by {search_gap('words', 'no-search', 'inconclusive', factor=1)}",
+        f"answer differ by {search_gap('words', 'no-search', 'lower', factor=1)}",
         f"`closed-book`, by {search_gap('em_recall', 'closed-book', 'higher')}",
         f"correctness at {correlation('em_recall')}, and with citation recall at {correlation('citation_recall')}",
         f"two sentences, at {correlation('em_recall', 2)} and {correlation('citation_recall', 2)}",
@@ -121,13 +148,43 @@ def test_every_figure_of_study_2_is_its_row():
     assert {row["passed"] for row in rows("controls", **ASQA)} == {"True"}
 
 
-@pytest.mark.parametrize("judge", ["deberta", "bart"])
-def test_most_of_the_lead_over_no_search_is_in_the_second_sentence(judge):
+@pytest.mark.parametrize("metric", ["em_recall", "citation_recall", "citation_recall_independent"])
+def test_the_search_has_its_final_scores_within_reranks_tokens(metric):
+    assert after(7, metric, "generated_tokens") <= tokens("rerank")
+    assert list(views("think-cite")["7"][metric].numerators) == list(views("think-cite")["final"][metric].numerators)
+
+
+@pytest.mark.parametrize("metric", ["citation_recall", "citation_recall_independent"])
+def test_nearly_all_of_the_gain_is_there_after_two_iterations(metric):
+    without = float(cell("no-search", metric)["value"])
+    assert (after(2, metric) - without) / (after(10, metric) - without) > 0.85
+
+
+def test_the_ablations_verdicts_on_citation_precision():
+    def verdicts(method):
+        metrics = ("citation_precision", "citation_precision_independent")
+        return [rows("comparisons", a=method, metric=metric)[0]["verdict"] for metric in metrics]
+
+    assert verdicts("no-generation-reward") == ["lower", "inconclusive"]
+    assert verdicts("no-reflection") == ["equivalent", "equivalent"]
+
+
+def test_how_much_of_the_lead_over_vanilla_needs_no_tree():
+    def gain(method):
+        return float(cell(method, metric)["value"]) - float(cell("vanilla", metric)["value"])
+
+    metric = "citation_recall_independent"
+    assert 0.5 < gain("no-search") / gain("think-cite") < 0.8 < gain("rerank") / gain("think-cite") < 1
+    assert "More than half of that lead" in STUDY_2 and "over four fifths as much" in STUDY_2
+
+
+@pytest.mark.parametrize(("judge", "least", "most"), [("deberta", 0.7, 1), ("bart", 0.7, 1), ("model_label", 0.4, 0.6)])
+def test_the_second_sentences_share_of_the_lead_over_no_search(judge, least, most):
     def supported(method, statement):
         return len(labels(method=method, statement=statement, **{judge: 1}))
 
     first, second = (supported("think-cite", n) - supported("no-search", n) for n in (1, 2))
-    assert second > first
+    assert least < second / (first + second) < most
 
 
 @pytest.mark.parametrize(("judge", "metric"), [("deberta", "citation_recall"), ("bart", "citation_recall_independent")])
