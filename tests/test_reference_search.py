@@ -5,6 +5,7 @@ from functools import cache
 from statistics import mean
 
 import pytest
+from citeaudit.attribution.calibration import recorded
 from citeaudit.pipeline.reference_parts import joined
 from citeaudit.planning.params import load_settings
 from citeaudit.stats.paired import paired_difference
@@ -194,6 +195,14 @@ def test_the_labelled_statements_are_those_that_were_scored(judge, metric):
         samples = [one.views["final"][metric] for one in every if one.labels.method == method]
         stored = {key: value for own in samples for key, value in zip(own.ids, own.numerators, strict=True)}
         assert recall_by_question(method, judge) == pytest.approx(stored)
+
+
+def test_both_judges_are_measured_against_people_and_the_manual_gives_every_judges_figures():
+    settings, manual = search_settings("asqa-1"), (ROOT / "docs/scoring.md").read_text()
+    assert {settings.judge, settings.independent_judge} <= set(recorded())
+    for judge, row in recorded().items():
+        auc, kappa = (f"{row[n]:.2f} [{row[f'{n}_low']:.2f}, {row[f'{n}_high']:.2f}]" for n in ("auc", "kappa"))
+        assert f"| `{judge}` | {auc} | {kappa} |" in manual.replace(" (the default here)", "")
 
 
 def test_best_of_n_takes_its_n_from_a_pilot():
