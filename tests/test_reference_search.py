@@ -190,10 +190,9 @@ def test_the_second_sentences_share_of_the_lead_over_no_search(judge, least, mos
 
 @pytest.mark.parametrize(("judge", "metric"), [("deberta", "citation_recall"), ("bart", "citation_recall_independent")])
 def test_the_labelled_statements_are_those_that_were_scored(judge, metric):
-    every = [one for part in parts().values() for one in part.scored]
     for method in LABELLED:
-        samples = [one.views["final"][metric] for one in every if one.labels.method == method]
-        stored = {key: value for own in samples for key, value in zip(own.ids, own.numerators, strict=True)}
+        sample = views(method)["final"][metric]
+        stored = dict(zip(sample.ids, sample.numerators, strict=True))
         assert recall_by_question(method, judge) == pytest.approx(stored)
 
 
