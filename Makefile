@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # Every job is a new process, which would compile its modules anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run audit setup setup-vllm test test-slow test-gpu test-vllm test-slurm test-llama test-browser bench coverage reference lock
+.PHONY: run audit setup setup-vllm test test-slow test-gpu test-vllm test-slurm test-llama test-browser bench coverage reference lock platform
 
 run: setup
 	$(BIN)/citeaudit run
@@ -55,9 +55,16 @@ reference: setup
 coverage: .venv/.audit
 	$(BIN)/python -m benchmarks.interval_coverage
 
+# Resolved for users' platforms, whatever is installed here. Versions stay as they are, unless UPGRADE names packages.
+RESOLVE = uv pip compile pyproject.toml --quiet --python-version 3.11 --no-annotate --custom-compile-command 'make lock' \
+	$(addprefix --upgrade-package ,$(UPGRADE))
 lock:
-	{ sed -n '/^#/p' requirements/lock.txt; $(BIN)/python -m pip freeze --exclude-editable | sed 's/+.*//'; } > .venv/lock
-	mv .venv/lock requirements/lock.txt
+	$(RESOLVE) --extra dev --universal --output-file requirements/lock.txt
+	$(RESOLVE) --extra vllm --python-platform x86_64-manylinux_2_35 --output-file requirements/vllm.txt
+
+platform:
+	@command -v $(PYTHON) >/dev/null || { echo "citeaudit needs Python, and '$(PYTHON)' was not found."; exit 1; }
+	@$(firstword $(wildcard $(BIN)/python) $(PYTHON)) requirements/check_platform.py
 
 $(BIN)/pip:
 	@command -v git >/dev/null || { echo "citeaudit needs git, which was not found."; exit 1; }
@@ -65,24 +72,26 @@ $(BIN)/pip:
 		{ echo "citeaudit needs Python 3.11 or later as '$(PYTHON)'. Name another with: make PYTHON=python3.12"; exit 1; }
 	@$(PYTHON) -m venv .venv || { echo "citeaudit needs Python's venv module (on Debian: python3-venv)."; exit 1; }
 
+# The audit's few libraries have wheels for more platforms, and for later Pythons.
 .venv/.audit: $(SOURCES) requirements/audit.txt | $(BIN)/pip
 	@echo "Installing what the audit needs into .venv"
-	@$(PIP) --requirement requirements/audit.txt && $(PIP) --no-deps --editable . || $(FAILED)
+	@$(PIP) --requirement requirements/audit.txt && $(PIP) --no-deps --ignore-requires-python --editable . || $(FAILED)
 	@touch $@
 
-.venv/.setup: $(SOURCES) | $(BIN)/pip
+.venv/.setup: $(SOURCES) | platform $(BIN)/pip
 	@echo "Installing citeaudit, torch and the backends into .venv; this takes a few minutes"
-	@$(PIP) --editable '.[papers]' || $(FAILED)
+	@$(PIP) --editable . || $(FAILED)
 	@touch $@
 
 # Compiling every module of every library would take longer than installing them.
-.venv/.dev: $(SOURCES) | $(BIN)/pip
+.venv/.dev: $(SOURCES) | platform $(BIN)/pip
 	@echo "Installing citeaudit and its test tools into .venv; this takes a few minutes"
 	@$(PIP) --no-compile --editable '.[dev]' || $(FAILED)
 	@touch $@ .venv/.setup
 
 # vLLM pins other versions of transformers and the backends, so it has an environment of its own.
 .venv-vllm/.setup: pyproject.toml requirements/vllm.txt
+	@$(PYTHON) requirements/check_platform.py
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --quiet --constraint requirements/vllm.txt --editable '.[vllm]' || $(FAILED)
 	@touch $@
@@ -110,4 +119,4 @@ $(BIN)/pip:
 	cmake --build $(@D)/build --parallel 2 --target llama-server
 	@touch $@
 
-FAILED = { echo "The install failed; pip's reason is above. It needs the network, to reach a package index."; exit 1; }
+FAILED = { echo "The install failed; pip's reason is above."; exit 1; }

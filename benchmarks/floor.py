@@ -6,7 +6,7 @@ from time import perf_counter
 from typing import Any
 
 import torch
-from citeaudit.engines.torch.cpu_weights import has_fbgemm
+from citeaudit.engines.torch.cpu_weights import has_fbgemm, has_onednn
 from torch.nn.functional import linear
 from transformers import AutoConfig
 
@@ -32,7 +32,9 @@ def matrix_speed(shard: int, barrier: Any) -> float:
     """Operations a second on one core, while the others do the same: the best of torch's three libraries."""
     torch.set_num_threads(1)
     left, right, speeds = torch.rand(1024, 1536), torch.rand(1536, 1536), []
-    products = [partial(linear, left, right), partial(linear, left.to_mkldnn(), right.to_mkldnn())]
+    products = [partial(linear, left, right)]
+    if has_onednn():
+        products.append(partial(linear, left.to_mkldnn(), right.to_mkldnn()))
     if has_fbgemm():
         packed = torch.ops.quantized.linear_prepack_fp16(right, None)
         products.append(partial(torch.ops.quantized.linear_dynamic_fp16, left, packed))

@@ -1,6 +1,7 @@
 """The `citeaudit` command. Each command imports its machinery only when it runs, so `--help` starts at once."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -19,6 +20,23 @@ for command in (audit.audit, audit.extract, answers.score, answers.compare, answ
 for on_a_project in (project.check, project.init, project.pin, project.doctor):
     app.command()(on_a_project)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(project.run)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"citeaudit {version('citeaudit')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

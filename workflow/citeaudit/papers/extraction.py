@@ -18,7 +18,7 @@ def _read(path: Path) -> Paper:
     try:
         reader = getattr(import_module(f"citeaudit.papers.{kind}"), f"read_{kind}")
     except ImportError as error:
-        raise InputError(f"{path}: reading it needs {error.name}; run: pip install 'citeaudit[papers]'") from error
+        raise InputError(f"{path}: reading it needs {error.name}; run `make setup` in the clone") from error
     try:
         return reader(path)
     except RecursionError as error:

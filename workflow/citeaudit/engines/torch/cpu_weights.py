@@ -1,6 +1,7 @@
 """Float32 weights on a CPU, held so that they are fast to use and small. No value changes."""
 
 import ctypes
+import platform
 from typing import Any
 
 import torch
@@ -37,7 +38,12 @@ class _NarrowLinear(torch.nn.Module):
 
 def has_fbgemm() -> bool:
     """On x86 processors with AVX2."""
-    return torch.backends.quantized.engine in ("x86", "fbgemm")
+    return platform.machine() == "x86_64" and torch.backends.quantized.engine in ("x86", "fbgemm")
+
+
+def has_onednn() -> bool:
+    """torch's wheel for macOS is built without it."""
+    return torch.backends.mkldnn.is_available()
 
 
 def _narrowed_linear(linear: Any) -> _NarrowLinear | None:
@@ -56,13 +62,15 @@ def _fits(values: Tensor, dtype: torch.dtype) -> bool:
 
 
 def pack_weights(module: Any) -> int:
-    """Gives the bytes that it saves."""
+    """Gives the bytes that it saves. A layer stays as it is where this torch has neither library."""
     saved = 0
     for name in [name for name, _ in module.named_children()]:
         if type(child := getattr(module, name)) is torch.nn.Linear:
-            narrow = _narrowed_linear(child)
-            saved += child.weight.nbytes // 2 if narrow else 0
-            setattr(module, name, narrow or _PackedLinear(child))
+            if narrow := _narrowed_linear(child):
+                saved += child.weight.nbytes // 2
+                setattr(module, name, narrow)
+            elif has_onednn():
+                setattr(module, name, _PackedLinear(child))
         else:
             saved += pack_weights(child)
     _release_freed_memory()

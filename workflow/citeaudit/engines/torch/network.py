@@ -61,12 +61,11 @@ def _short_window(model: Any, context_length: int | None) -> Iterator[None]:
 class Network:
     def __init__(self, name: str, runtime: Runtime) -> None:
         self._model = load_model(AutoModelForCausalLM, name, runtime)
-        on_cpu = runtime.device_of(name) == "cpu" and torch.backends.mkldnn.is_available()
         self.spare_bytes = 0
         with starting(name):
             with _short_window(self._model, runtime.serving_of(name).context_length):
                 self._switch_attention(name)
-            if on_cpu and runtime.dtype == "float32":
+            if (runtime.device_of(name), runtime.dtype) == ("cpu", "float32"):
                 self.spare_bytes = pack_weights(self._model)
                 narrow_embeddings(self._model)
         self.bytes_a_token: int = self._like.nbytes
