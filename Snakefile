@@ -17,8 +17,8 @@ include: "workflow/rules/publish.smk"
 rule all:
     default_target: True
     input:
-        rules.tables.output,
-        rules.figures.output,
+        rules.tables.output[:2],
+        rules.figures.output[0],
         rules.report.output,
 
 

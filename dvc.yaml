@@ -2,6 +2,8 @@
 stages:
   cells:
     cmd: snakemake --cores all cells
+    # Only Snakemake can tell whether a cell is missing. It also puts back those that `dvc exp run` has removed.
+    always_changed: true
     # workflow/profiles is left out, so that the choice of executor never touches dvc.lock.
     deps: [Snakefile, workflow/citeaudit, workflow/rules, data, pins.yaml]
     params:
@@ -17,8 +19,11 @@ stages:
       - params.yaml:
     outs:
       - results/${preset}/report.html
-      - results/${preset}/tables
-      - results/${preset}/figures
+      # These may hold files of the user's own too.
+      - results/${preset}/tables:
+          persist: true
+      - results/${preset}/figures:
+          persist: true
       # Restored with the rest, so that Snakemake knows which settings they are from.
       - results/${preset}/.stamps
     metrics:

@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 from citeaudit.cli import main
 from hypothesis import settings
+from mock_server import MockServer
 
 ROOT = Path(__file__).parent.parent
 STORED = ROOT / "tests/fixtures/format-1"
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+KEY = "sk-made-up-for-this-test"
 NLI = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -52,6 +54,14 @@ def stored(tmp_path, monkeypatch):
     project = shutil.copytree(STORED, tmp_path / "a project")
     monkeypatch.chdir(project)
     return project
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    with MockServer() as server:
+        yield server
+        server.shutdown()
 
 
 def shell(*command, cwd=None, code=0, **environment):

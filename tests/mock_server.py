@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 class MockServer(ThreadingHTTPServer):
     """`faults` are met one a request: a status, "hang" or "drop". `manner` may be "ignores" or "empty".
 
-    `answer` may give a request its whole status and body.
+    `answer` may give a request its whole status and body, and `pages` a path its own. `card` adds to the list's entry.
     """
 
     def __init__(self):
@@ -20,6 +20,7 @@ class MockServer(ThreadingHTTPServer):
         self.reason = "no"
         self.script = None
         self.owner, self.answer = "tests", lambda request: None
+        self.card, self.pages, self.headers = {}, {}, []
         self.at_once = self.most_at_once = 0
         self.lock = threading.Lock()
         threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
@@ -57,7 +58,11 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
     def do_GET(self):
-        self.send(200, {"object": "list", "data": [{"id": "mock", "object": "model", "owned_by": self.server.owner}]})
+        server = self.server
+        server.headers.append(dict(self.headers))
+        entry = {"id": "mock", "object": "model", "created": time.time_ns(), "owned_by": server.owner} | server.card
+        pages = {"/v1/models": (200, {"object": "list", "data": [entry]})} | server.pages
+        self.send(*pages.get(self.path, (404, {"detail": "Not Found"})))
 
     def do_POST(self):
         server, request = self.server, json.loads(self.rfile.read(int(self.headers["content-length"])))

@@ -106,5 +106,6 @@ def test_a_server_judges_once_and_an_unread_verdict_is_no_verdict(cli, tmp_path,
             found = cli("score", path, "--judge", "mock", "--judge-server", server.url, "--json")
         server.shutdown()
     assert [one["supported"] for one in found["questions"][0]["statements"]] == [True, False, None]
-    assert (found["metrics"]["citation_recall"]["value"], found["judge"]["unread"], len(server.requests)) == (0.5, 1, 3)
+    # Only the unread one is asked a second time.
+    assert (found["metrics"]["citation_recall"]["value"], found["judge"]["unread"], len(server.requests)) == (0.5, 1, 4)
     assert "neither yes nor no" in found["warnings"][0]

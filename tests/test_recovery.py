@@ -108,10 +108,6 @@ def test_a_run_killed_at_random_moments_ends_as_one_that_was_not(stored, kills, 
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         assert process.wait() in (-signal.SIGKILL, 0)
-        if kill == 0:
-            assert "--unlock" in shell(*command, code=1)
-            shell(*command, "--unlock")
-        shutil.rmtree(".snakemake/locks", ignore_errors=True)
     shell(*command)
     assert content(cells) == pytest.approx(undisturbed, abs=2e-3)
     assert Path("results/stored/report.html").exists()

@@ -4,7 +4,7 @@ from citeaudit.analysis.scored import Scored
 from citeaudit.attribution.judges import overlap
 from citeaudit.datasets.alce import read_alce
 from citeaudit.engines.base import Likelihood, Reply, Runtime
-from citeaudit.engines.cache import CachedEngine, CallCache
+from citeaudit.engines.cache import CachedEngine
 from citeaudit.planning.params import load_settings
 from citeaudit.stats.samples import RATE, collect
 from citeaudit.store.cells import Labels
@@ -126,7 +126,7 @@ def test_rerank_keeps_the_best_supported_draft_and_pays_for_all():
 
 def test_an_ablation_pays_nothing_for_shared_nodes_but_is_charged_for_them(tmp_path):
     model = Scripted()
-    engine = CachedEngine(model, CallCache("scripted", Runtime(cache=tmp_path)))
+    engine = CachedEngine(model, "scripted", Runtime(cache=tmp_path))
     full, made = answer("think-cite", engine), model.calls
     ablated = answer("no-generation-reward", engine)
     assert model.calls == made

@@ -9,15 +9,7 @@ from citeaudit.engines.base import Request
 from citeaudit.engines.canary import EngineFault, prove
 from citeaudit.errors import InputError
 from projects import change, make_missing, publish, records_in, rows_of
-from test_servers import engine_for, hello, serve, server  # noqa: F401
-
-
-def refusal(message, status=400):
-    return status, {"error": {"message": message}}
-
-
-def reply(content, finish="stop", **usage):
-    return 200, {"choices": [{"finish_reason": finish, "message": {"content": content}}], "usage": usage}
+from serving import engine_for, hello, refusal, reply, serve
 
 
 def on_questions(guided, answer):
@@ -93,19 +85,6 @@ def test_parts_of_content_are_joined_and_used_up_tokens_are_a_cut(server):
     server.answer = lambda request: reply(parts, None, completion_tokens=8)
     [found] = engine_for(server).generate([hello()])
     assert (found.text, found.finish) == ("Hello", "length")
-
-
-@pytest.mark.parametrize(
-    ("argument", "answer"),
-    [
-        ("top_p", refusal("Input validation error: `top_p` must be > 0.0 and < 1.0", 422)),
-        ("max_tokens", refusal("Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")),
-    ],
-)
-def test_an_argument_that_a_server_refuses_is_replaced_once(argument, answer, server):
-    server.answer = lambda request: answer if argument in request else None
-    assert all(one.text for one in engine_for(server, concurrency=1).generate([hello(1), hello(2)]))
-    assert len(server.requests) == 3 and 8 in server.requests[-1].values()
 
 
 def test_a_thinking_model_is_asked_not_to_and_the_canary_waits_for_one_that_does(server):

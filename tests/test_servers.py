@@ -5,44 +5,16 @@ import traceback
 from pathlib import Path
 
 import pytest
-from citeaudit.engines import open_engine
-from citeaudit.engines.base import Request, Runtime
+from citeaudit.engines.base import Runtime
 from citeaudit.engines.canary import EngineFault
 from citeaudit.engines.openai.engine import OpenAiEngine
 from citeaudit.engines.serving import Serving
 from citeaudit.errors import InputError
 from citeaudit.store.reading import read_header
 from citeaudit.studies.thinkcite.answering import models_for
-from conftest import MODEL, ROOT, shell
-from mock_server import MockServer
+from conftest import KEY, MODEL, ROOT, shell
 from projects import change, content, make_missing, plan, records_in
-
-KEY = "sk-made-up-for-this-test"
-
-
-@pytest.fixture
-def server(monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    with MockServer() as server:
-        yield server
-        server.shutdown()
-
-
-def serve(server, **options):
-    change(
-        models={"mock": {"engine": "openai", "urls": {"xgrammar": server.url}, **options}},
-        guided={"runs": [{"dataset": "sample", "model": "mock"}], "arms": ["none", "xgrammar"], "turns": [1]},
-        search={"runs": []},
-        resources={"batch": 2},
-    )
-
-
-def engine_for(server, **options):
-    return open_engine("mock", Runtime(serving={"mock": Serving(engine="openai", url=server.url, **options)}))
-
-
-def hello(number=0):
-    return Request([{"role": "user", "content": f"Hello {number}"}], 8)
+from serving import engine_for, hello, serve
 
 
 def test_a_flaky_server_loses_nothing(server, stored):

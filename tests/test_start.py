@@ -10,10 +10,13 @@ from citeaudit.attribution import model_judges
 from citeaudit.attribution.pairs import Pair
 from citeaudit.engines.base import Runtime
 from citeaudit.engines.serving import Serving
+from citeaudit.engines.torch.loading import prepared_device
 from citeaudit.engines.torch.network import Network, next_segment
 from citeaudit.errors import InputError
 from citeaudit.planning import gpus, slurm
+from citeaudit.planning.preflight import diagnose
 from conftest import NLI, ROOT, shell
+from projects import change, plan
 
 
 @pytest.fixture
@@ -28,10 +31,27 @@ def program(tmp_path, monkeypatch):
 
 def test_an_old_driver_is_named(program):
     program("nvidia-smi", "580.65.06")
-    gpus.require_driver()
+    gpus.require_driver("13.0")
     program("nvidia-smi", "550.54.15")
+    gpus.require_driver("12.8")
     with pytest.raises(InputError, match=r"CUDA 13.*550\.54"):
-        gpus.require_driver()
+        gpus.require_driver("13.0")
+    with pytest.raises(InputError, match="built without CUDA"):
+        gpus.require_driver(None)
+
+
+def test_the_driver_is_checked_for_the_torch_engine_too(program, stored, monkeypatch):
+    program("nvidia-smi", "550.54.15")
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
+    monkeypatch.setattr(torch.version, "cuda", "13.0")
+    change(resources={"gpus": 1}, guided={"seeds": [1]})
+    assert any("driver of 580" in problem for problem in diagnose(plan(), local=True))
+
+
+def test_cudnns_attention_is_off_on_a_gpu(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    torch.backends.cuda.enable_cudnn_sdp(True)
+    assert prepared_device("a", Runtime(gpus={"a": [1]})) == "cuda:1" and not torch.backends.cuda.cudnn_sdp_enabled()
 
 
 def test_a_scheduler_that_forgets_jobs_too_soon_is_named(program, monkeypatch):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from conftest import ROOT, STORED, edit, shell
-from projects import GIT, change, repository, run
+from projects import COPYING, GIT, change, repository, run
 
 pytestmark = pytest.mark.model
 
@@ -102,6 +102,30 @@ def test_a_laptop_rebuilds_the_report_from_a_remote_without_a_model(project):
     output = run(laptop, "dvc", "repro", "--force", HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(laptop / "no models"))
     assert made(output) == [] and "Wrote results/stored/report.html" in output
     assert len({(folder / "results/stored/metrics.json").read_text() for folder in (project, laptop)}) == 1
+
+
+def test_a_finished_cell_outlives_dvcs_checkouts_and_one_that_the_user_deletes_does_not(project):
+    def cells():
+        return {path: path.read_bytes() for path in project.glob("results/cells/[!.]*/*.jsonl")}
+
+    change(project, **COPYING)
+    change(project, presets={"other": {"search": {"methods": ["wrong-passage"]}}})
+    identity = {f"GIT_{who}_{what}": "test" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
+    run(project, "dvc", "repro")
+    shell(*GIT, "add", ".", cwd=project)
+    shell(*GIT, "commit", "-m", "A run", cwd=project)
+    locked = cells()
+    snakemake(project, "cells", "--config", "preset=other")
+    finished = cells()
+    assert len(finished) == len(locked) + 2
+    assert made(run(project, "dvc", "exp", "run", **identity)) == [] and cells() == finished
+
+    shell(*GIT, "checkout", "HEAD", "dvc.lock", cwd=project)
+    run(project, "dvc", "checkout", "--force")
+    assert "Nothing to be done" in snakemake(project, "cells", "--config", "preset=other") and cells() == finished
+
+    next(project.glob("results/cells/verdicts/*wrong-passage*")).unlink()
+    assert [kind for kind, _ in made(snakemake(project, "cells", "--config", "preset=other"))] == ["verdicts"]
 
 
 def test_both_studies_run_offline_after_fetch(project):

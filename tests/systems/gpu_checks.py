@@ -1,68 +1,82 @@
-"""`make test-gpu`: the torch engine, the judges and the workflow on one CUDA device, held to what a CPU gives."""
+"""`make test-gpu`: the torch engine, the judges and the workflow on one CUDA device, held to what a CPU gives.
+
+The models are small, with random weights, so nothing is downloaded. With CITEAUDIT_REHEARSE=1 the CPU stands in for
+the GPU, which tries the checks themselves and says nothing of any GPU.
+"""
 
 import json
+import os
 import shutil
 import sys
 from functools import cache
+from itertools import product
 
 import jsonschema
 import pytest
 import torch
-from citeaudit.attribution import calibration
 from citeaudit.attribution.judges import load_judge
 from citeaudit.attribution.pairs import Pair
 from citeaudit.datasets.collection import read_collection
 from citeaudit.datasets.settings import Reading
-from citeaudit.datasets.wice import read_wice
 from citeaudit.engines.base import Runtime
 from citeaudit.engines.torch.engine import TorchEngine
-from citeaudit.errors import InputError
-from citeaudit.files import seed_from
 from citeaudit.planning.params import load_settings
 from citeaudit.store.reading import read_header
-from citeaudit.store.records import CalibrationRecord
 from citeaudit.studies.guided.design.experiment import Experiment
-from citeaudit.studies.guided.settings import ARMS, GuidedJob
-from conftest import MODEL, NLI, ROOT, shell
-from projects import change, content, plan
+from citeaudit.studies.guided.settings import ARMS, Bounds, GuidedJob
+from conftest import ROOT, shell
+from projects import change, content, make_missing, plan
+from tiny_models import JUDGES, tiny_model
 
 from benchmarks.plain_loop import PlainLoop
 
-TEXT_TO_TEXT = "google/flan-t5-small"
+GPUS = [] if os.environ.get("CITEAUDIT_REHEARSE") else [0]
 NEAR_TIE = 1e-3
-QUESTIONS = 8
+QUESTIONS = 4
 
 
 def on_gpu(name, dtype="float32"):
-    return Runtime(dtype=dtype, gpus={name: [0]}, batch=24)
+    return Runtime(dtype=dtype, gpus={name: GPUS}, batch=24)
 
 
 @pytest.fixture(scope="module", autouse=True)
-def a_gpu():
-    assert torch.cuda.is_available(), "these checks need a GPU, and a CUDA build of torch"
-    print(f"{torch.cuda.get_device_name()}, torch {torch.__version__}")
+def device():
+    assert not GPUS or torch.cuda.is_available(), "these checks need a GPU, and a CUDA build of torch"
+    print(name := torch.cuda.get_device_name() if GPUS else "cpu", f"with torch {torch.__version__}")
+    return name
 
 
 @pytest.fixture(scope="module")
-def requests():
-    """By turn count, then question, then arm."""
-    reading, conversation = Reading(layout="squad"), load_settings(ROOT / "params.yaml").guided.conversation
-    collection, found = read_collection(reading, ROOT / "data/sample/guided.json"), []
-    for turns in (0, 1, 2):
-        jobs = [GuidedJob(reading=reading, model=MODEL, arm=a, turns=turns, conversation=conversation) for a in ARMS]
-        arms = [Experiment(job, collection) for job in jobs]
+def model(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("models")
+    return cache(lambda kind, seed=0: tiny_model(kind, folder, seed))
+
+
+@pytest.fixture(scope="module")
+def collection():
+    return read_collection(Reading(layout="squad"), ROOT / "data/sample/guided.json")
+
+
+@pytest.fixture(scope="module")
+def requests(model, collection):
+    """By turn count, then question, then arm. Only a bound ends a reply of random weights."""
+    short = {"bounds": Bounds(answer_characters=12, ids=2), "max_tokens": 96, "whitespace": "single"}
+    conversation = load_settings(ROOT / "params.yaml").guided.conversation.model_copy(update=short)
+    shared, found = {"reading": Reading(layout="squad"), "model": model("llama"), "conversation": conversation}, []
+    for turns in (0, 2):
+        arms = [Experiment(GuidedJob(arm=arm, turns=turns, **shared), collection) for arm in ARMS]
         found += [arm.request(question) for question in arms[0].trials.tests[:QUESTIONS] for arm in arms]
     return found
 
 
 @pytest.fixture(scope="module")
-def replies(requests):
-    return cache(lambda dtype: TorchEngine(MODEL, on_gpu(MODEL, dtype)).generate(requests))
+def replies(model, requests):
+    return cache(lambda dtype: TorchEngine(model("llama"), on_gpu(model("llama"), dtype)).generate(requests))
 
 
 @pytest.fixture(scope="module")
-def plain():
-    return PlainLoop(MODEL, "cuda")
+def plain(model):
+    return PlainLoop(model("llama"), "cuda" if GPUS else "cpu")
 
 
 def widest_gap(plain, requests, ours, theirs):
@@ -73,92 +87,87 @@ def widest_gap(plain, requests, ours, theirs):
 
 
 def test_in_float32_every_arm_writes_the_tokens_of_a_plain_loop(requests, replies, plain):
-    # One reply of each arm and turn count, each to another question.
-    chosen = [(turns * QUESTIONS + arm) * len(ARMS) + arm for turns in (0, 1, 2) for arm in range(len(ARMS))]
-    asked, ours = [requests[n] for n in chosen], [replies("float32")[n] for n in chosen]
+    asked, ours = requests[::5], replies("float32")[::5]
+    assert len({tuple(reply.token_ids) for reply in ours}) > len(ARMS)
     assert widest_gap(plain, asked, ours, list(map(plain.tokens, asked))) < NEAR_TIE
 
 
-def test_in_float32_the_replies_are_those_of_a_cpu(requests, replies, plain):
-    on_cpu = TorchEngine(MODEL, Runtime(threads=8, batch=24)).generate(requests)
+def test_in_float32_the_replies_are_those_of_a_cpu(model, requests, replies, plain):
+    on_cpu = TorchEngine(model("llama"), Runtime(batch=24)).generate(requests)
     assert widest_gap(plain, requests, replies("float32"), [reply.token_ids for reply in on_cpu]) < NEAR_TIE
 
 
 @pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
 def test_in_16_bits_replies_validate_and_part_only_between_close_tokens(dtype, requests, replies, plain):
-    # Logits near 30 are 0.125 apart in bfloat16, and each layer rounds again. A wrong mask would move them by many.
-    assert widest_gap(plain, requests, replies(dtype), [reply.token_ids for reply in replies("float32")]) < 1
-    assert not any(reply.error for reply in replies(dtype))
-    # LMFE may end a reply as invalid JSON on any hardware; see docs/backends.md.
-    ended = [
-        (request.guidance.schema, reply.text)
+    # These logits have a deviation near 1, and a wrong mask would move them by as much.
+    assert widest_gap(plain, requests, replies(dtype), [reply.token_ids for reply in replies("float32")]) < 0.2
+    assert not (GPUS and torch.backends.cuda.cudnn_sdp_enabled())
+    # LMFE may fail, or end a reply as invalid JSON, on any hardware; see docs/backends.md.
+    guided = [
+        (request.guidance.schema, reply)
         for request, reply in zip(requests, replies(dtype), strict=True)
-        if request.guidance and request.guidance.backend != "lmfe" and reply.finish == "stop"
+        if request.guidance and request.guidance.backend != "lmfe"
     ]
-    assert ended
-    for schema, text in ended:
-        jsonschema.validate(json.loads(text), schema)
+    assert not any(reply.error for _, reply in guided) and any(reply.finish == "stop" for _, reply in guided)
+    for schema, reply in guided:
+        if reply.finish == "stop":
+            jsonschema.validate(json.loads(reply.text), schema)
 
 
-@pytest.fixture
-def claims(mirror):
-    """Those of the `judges` preset."""
-    return sorted(read_wice(mirror / "wice_claim_test.jsonl"), key=lambda claim: seed_from(0, claim.id, "order"))[:120]
+@pytest.mark.parametrize("kind", JUDGES)
+def test_a_judge_gives_the_probabilities_of_a_cpu(kind, model, collection):
+    passages = [passage.text for passage in collection.corpus][:6]
+    # Of many lengths, so that batches are padded and some premises are cut.
+    premises = [" ".join(passages[:size]) for size in range(1, len(passages) + 1)]
+    pairs = [Pair(premise, question.text) for premise, question in product(premises, collection.questions[:6])]
+
+    def probabilities(runtime):
+        return torch.tensor([verdict.probability for verdict in load_judge(model(kind), runtime)(pairs)])
+
+    expected = probabilities(Runtime())
+    assert expected.std() > 0
+    for dtype, tolerance in (("float32", NEAR_TIE), ("bfloat16", 0.2), ("float16", 0.05)):
+        gap = float((probabilities(on_gpu(model(kind), dtype)) / expected - 1).abs().max())
+        print(f"{dtype}: probabilities differ by up to {gap:.2g} of their size")
+        assert gap < tolerance
 
 
-def pairs_of(claims):
-    return [Pair(chunk, claim.text) for claim in claims for chunk in claim.chunks]
-
-
-@pytest.mark.parametrize("name", [NLI, TEXT_TO_TEXT])
-def test_a_judge_gives_the_verdicts_of_a_cpu(name, claims):
-    pairs, gaps, changed = pairs_of(claims), {}, {}
-    expected = load_judge(name, Runtime(threads=8))(pairs)
-    for dtype in ("float32", "bfloat16", "float16"):
-        both = list(zip(load_judge(name, on_gpu(name, dtype))(pairs), expected, strict=True))
-        gaps[dtype] = float(torch.tensor([a.probability - b.probability for a, b in both]).abs().max())
-        changed[dtype] = sum(a.supported != b.supported for a, b in both)
-        print(f"{dtype}: {changed[dtype]} of {len(pairs)} verdicts differ; probabilities by up to {gaps[dtype]:.2g}")
-    print(f"{sum(verdict.supported for verdict in expected)} are supported on the CPU")
-    assert gaps["float32"] < NEAR_TIE and changed["float32"] == 0
-    assert all(gap < 0.2 for gap in gaps.values()) and max(changed.values()) < len(pairs) / 20
-
-
-@pytest.mark.parametrize(("dtype", "tolerance"), [("float32", 1e-3), ("bfloat16", 0.05)])
-def test_the_judge_agrees_with_wices_labels_as_recorded(dtype, tolerance, claims):
-    judge, recorded = load_judge(NLI, on_gpu(NLI, dtype)), calibration.recorded()[NLI]
-    records = [CalibrationRecord(id=c.id, label=c.supported, verdicts=judge(pairs_of([c]))) for c in claims]
-    found = calibration.measure(NLI, None, records)
-    print(f"AUC {found['auc']:.4f}, kappa {found['kappa']:.4f}")
-    assert (found["auc"], found["kappa"]) == pytest.approx((recorded["auc"], recorded["kappa"]), abs=tolerance)
-
-
-def by_position(cells):
-    """A cell's name holds the libraries' versions, which may be others here."""
-    return {
-        (position, key.removeprefix(f"/{cell.name}")): value
-        for position, cell in enumerate(cells)
-        for key, value in content([cell]).items()
-    }
-
-
-def test_the_workflow_makes_the_cells_that_a_cpu_stored(stored):
-    change(guided={"turns": [1]}, audit_papers=False)
-    then = by_position(plan().cells)
+def test_the_workflow_makes_the_cells_of_a_cpu(stored, model, device):
+    writer = model("llama")
+    change(
+        audit_papers=False,
+        pin_automatically=True,
+        guided={"runs": [{"dataset": "sample", "model": writer}], "turns": [1], "conversation": {"max_tokens": 16}},
+        search={
+            "runs": [{"dataset": "sample-asqa", "model": writer}],
+            "judge": model("deberta"),
+            "independent_judge": model("bart"),
+            "generation_reward": {"tuned": writer, "reference": model("llama", 1)},
+            # Among the near equal tokens of random weights, rounding would decide a draw.
+            "tree": {"query_temperature": 0},
+            "writing": {"sentence_temperature": 0, "sentence_tokens": 12},
+        },
+    )
+    on_cpu = content(make_missing().cells)
     shutil.rmtree("results")
-    change(pin_automatically=True, resources={"gpus": 1})
-    shell(sys.executable, "-m", "citeaudit", "run")
+    change(resources={"gpus": len(GPUS)})
+    shell(sys.executable, "-m", "citeaudit", "run", "cells", HF_HUB_OFFLINE="1")
     cells = plan().cells
-    assert by_position(cells) == pytest.approx(then, abs=2e-3)
-    devices = {read_header(cell.path).hardware["device"] for cell in cells if cell.kind in ("guided", "search")}
-    assert devices == {torch.cuda.get_device_name()}
+    assert content(cells) == pytest.approx(on_cpu, abs=2e-3)
+    assert {read_header(cell.path).hardware["device"] for cell in cells if not cell.parents} == {device}
 
 
-def test_weights_that_do_not_fit_are_refused_with_the_cause():
-    torch.cuda.empty_cache()
-    torch.cuda.set_per_process_memory_fraction(1e-4)
-    try:
-        with pytest.raises(InputError, match="out of memory"):
-            load_judge(NLI, on_gpu(NLI))([Pair("a", "b")])
-    finally:
-        torch.cuda.set_per_process_memory_fraction(1.0)
+@pytest.mark.skipif(not GPUS, reason="needs a GPU's allocator")
+def test_weights_that_do_not_fit_are_refused_with_the_cause(model):
+    code = f"""
+import torch
+from citeaudit.attribution.judges import load_judge
+from citeaudit.attribution.pairs import Pair
+from citeaudit.engines.base import Runtime
+from citeaudit.errors import reported
+torch.cuda.set_per_process_memory_fraction(1e-9)
+with reported():
+    load_judge({model("deberta")!r}, Runtime(gpus={{{model("deberta")!r}: [0]}}))([Pair("a", "b")])
+"""
+    # In a process of its own, since so small a model would fit in the memory that this one already holds.
+    assert "out of memory" in shell(sys.executable, "-c", code, code=2)

@@ -4,6 +4,7 @@ import hashlib
 import json
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -124,8 +125,11 @@ def write_whole(path: Path, text: str | bytes) -> None:
         # A lone surrogate from a user's JSON goes back out as the escape it came in as.
         scratch.write_bytes(text.encode(errors="backslashreplace") if isinstance(text, str) else text)
         scratch.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
-        scratch.unlink(missing_ok=True)
+        with suppress(OSError):
+            scratch.unlink()
 
 
 def whole_lines(path: Path) -> list[str]:

@@ -28,6 +28,8 @@ Source: TypeAlias = str | PathLike[str] | pd.DataFrame
 class _Keywords(Strict):
     judge: str = DEFAULT_JUDGE
     judge_server: str | None = None
+    judge_key_variable: str | None = None
+    afresh: bool = False
     rules: Rules = "alce"
     dataset: Task | None = None
     language: str | None = None

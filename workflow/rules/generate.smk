@@ -43,6 +43,6 @@ for derived in (False, True):
         resources:
             mem_mb=0,
         params:
-            python=sys.executable,
+            python=lambda wildcards: sys.executable,
         shell:
             "{params.python:q} -m citeaudit.store.parts {output:q} 2>&1 | tee {log:q}"

@@ -1,4 +1,5 @@
 # These keep fixed names. A stamp beside them says which settings, cells and code they are from.
+# Snakemake empties a folder that is a rule's output, and these may hold a user's files. So `--report` gets copies.
 use rule score as tables with:
     input:
         rules.statistics.output,
@@ -7,7 +8,7 @@ use rule score as tables with:
         SCHEDULE.stamp("tables"),
         PLAN.folder / "metrics.json",
         report(
-            directory(PLAN.folder / "tables"),
+            directory(PLAN.copies / "tables"),
             patterns=["{name}.csv"],
             caption="../captions/table.rst",
             category="Tables",
@@ -23,7 +24,7 @@ use rule score as figures with:
     output:
         SCHEDULE.stamp("figures"),
         report(
-            directory(PLAN.folder / "figures"),
+            directory(PLAN.copies / "figures"),
             patterns=["{name}.svg"],
             caption="../captions/figure.rst",
             category="Figures",
@@ -37,8 +38,8 @@ use rule score as figures with:
 
 use rule score as report with:
     input:
-        rules.tables.output,
-        rules.figures.output,
+        rules.tables.output[:2],
+        rules.figures.output[0],
     output:
         SCHEDULE.stamp("report"),
         PLAN.folder / "report.html",

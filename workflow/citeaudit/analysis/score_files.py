@@ -54,6 +54,12 @@ def write_scores(folder: Path, cells: list[Scored]) -> None:
     write_whole(folder / INDEX, "".join(f"{line}\n" for line in lines))
 
 
+def score_files(folder: Path) -> list[Path]:
+    """All that `write_scores` wrote there."""
+    names = [json.loads(line)["file"] for line in (folder / INDEX).read_bytes().splitlines()]
+    return [folder / Path(name).name for name in [*names, INDEX] if name]
+
+
 def _score(text: str) -> float | tuple[float, float]:
     above, _, below = text.partition(" of ")
     return (float(above), float(below)) if below else float(above)

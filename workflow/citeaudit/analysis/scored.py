@@ -42,3 +42,8 @@ def pooled(parts: list[Scored], tallies: Iterable[str]) -> Scored:
 
 def size_notes(details: dict[str, Any]) -> dict[str, Any]:
     return {key: details.get(key) for key in ("available", "job_seconds_a_question")}
+
+
+def refused_arguments(notes: dict[str, Any]) -> set[str]:
+    """What was left out of the requests, since a server did not take it."""
+    return {name for served in notes.get("served", {}).values() for name in served.get("refused", [])}

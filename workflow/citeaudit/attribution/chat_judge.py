@@ -7,7 +7,7 @@ from citeaudit.attribution.markdown import without_thoughts
 from citeaudit.attribution.pairs import Judge, Pair, Unread
 from citeaudit.engines import open_engine
 from citeaudit.engines.base import Reply, Request, Runtime
-from citeaudit.engines.cache import CallCache
+from citeaudit.engines.cache import CachedEngine
 from citeaudit.errors import InputError
 from citeaudit.store.records import Verdict
 
@@ -28,22 +28,18 @@ def _verdict(reply: Reply) -> Verdict:
     return Verdict.model_validate(cost | {"supported": supported, "probability": supported})
 
 
-def chat_judge(name: str, runtime: Runtime, allow_unread: bool) -> Judge:
-    engine, calls = open_engine(name, runtime), CallCache(name, runtime)
+def _is_read(reply: Reply) -> bool:
+    return not isinstance(_verdict(reply), Unread)
 
-    def replies(requests: list[Request]) -> list[Reply]:
-        """Where an unread reply stops the job, it is an error, which no cache keeps."""
-        found = engine.generate(requests)
-        for reply in found if not allow_unread else ():
-            reply.error = reply.error or (f"{reply.text} " if isinstance(_verdict(reply), Unread) else None)
-        return found
+
+def chat_judge(name: str, runtime: Runtime, allow_unread: bool) -> Judge:
+    engine = CachedEngine(open_engine(name, runtime), name, runtime, keep=_is_read)
 
     def judge(pairs: Sequence[Pair]) -> list[Verdict]:
         asked = [f"Passages:\n{pair.premise}\n\nStatement: {pair.claim}" for pair in pairs]
         turns = ([{"role": "system", "content": _SYSTEM}, {"role": "user", "content": text}] for text in asked)
-        verdicts = list(
-            map(_verdict, calls.through([Request(messages, _TOKENS) for messages in turns], replies, Reply))
-        )
+        requests = [Request(messages, _TOKENS) for messages in turns]
+        verdicts = list(map(_verdict, engine.generate(requests))) if requests else []
         if (unread := [verdict for verdict in verdicts if isinstance(verdict, Unread)]) and not allow_unread:
             raise InputError(
                 f"the judge {name} said neither yes nor no in {len(unread)} of {len(verdicts)} replies, such as "

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from citeaudit.cli import answers, audit, probe, project
-from citeaudit.errors import InputError
+from citeaudit.errors import reported
 
 app = typer.Typer(
     help="Audit and re-run two papers on citations in retrieval-augmented generation.",
@@ -42,8 +42,13 @@ def _options(
 def main() -> None:
     # A terminal that cannot show a letter is no reason to lose the result.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    try:
-        app(prog_name="citeaudit")
-    except (InputError, PermissionError) as error:
-        print(f"citeaudit: {error}", file=sys.stderr)
-        sys.exit(2)
+    with reported():
+        try:
+            app(prog_name="citeaudit")
+        except SystemExit as ended:
+            # Typer ends with 1 when the reader of the output has gone, which would read as a failed gate.
+            if isinstance(ended.__context__, BrokenPipeError):
+                raise ended.__context__ from None
+            # Output is buffered, so a full disk may show only now.
+            sys.stdout.flush()
+            raise

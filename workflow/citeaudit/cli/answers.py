@@ -1,5 +1,6 @@
 """`citeaudit score`, `compare` and `ask`."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -19,6 +20,10 @@ Dataset = Annotated[
     typer.Option(case_sensitive=False, help="By default, read off each answer's fields."),
 ]
 JudgeServer = Annotated[str | None, typer.Option(help="An OpenAI-compatible address, whose model --judge names.")]
+JudgeKeyVariable = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The environment variable that holds that server's key.")
+]
+Afresh = Annotated[bool, typer.Option("--afresh", help="Forget that server's cached verdicts, and ask it again.")]
 Language = Annotated[str | None, typer.Option(help="For splitting sentences under the strict rules, such as tr or de.")]
 Pattern = Annotated[
     str | None, typer.Option(help="Your own marks: a regular expression with the number or ID in a group.")
@@ -30,7 +35,7 @@ def _options(given: dict[str, Any]) -> Any:
     from citeaudit.evaluation.results import Options
     from citeaudit.studies.guided.design.own_schema import reply_form
 
-    same = ("judge", "judge_server", "rules", "dataset", "language", "pattern", "first_mark", "corpus")
+    same = given.keys() & {field.name for field in fields(Options)}
     return Options(
         reading=data.reading_from(given["encoding"], given["sheet"], given["columns"]),
         form=reply_form(given["schema"], given["answer_field"], given["ids_field"]),
@@ -42,6 +47,8 @@ def score(
     file: Annotated[Path, typer.Argument(help="Answers in ALCE's result layout, or rows with a `reply` and gold IDs.")],
     judge: Judge = DEFAULT_JUDGE,
     judge_server: JudgeServer = None,
+    judge_key_variable: JudgeKeyVariable = None,
+    afresh: Afresh = False,
     rules: Rules = "alce",
     dataset: Dataset = None,
     language: Language = None,
@@ -79,6 +86,8 @@ def compare(
     metric: Annotated[list[str], typer.Option(help="Such as em_recall, or a column of scores. May be repeated.")],
     judge: Judge = DEFAULT_JUDGE,
     judge_server: JudgeServer = None,
+    judge_key_variable: JudgeKeyVariable = None,
+    afresh: Afresh = False,
     rules: Rules = "alce",
     dataset: Dataset = None,
     language: Language = None,

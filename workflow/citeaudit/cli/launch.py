@@ -1,33 +1,47 @@
 """Starting Snakemake on the project in this folder."""
 
-import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryFile
 
-from citeaudit.errors import InputError
+from citeaudit.errors import CANNOT_RUN, InputError
 from citeaudit.files import BUNDLED, PARAMS
 from citeaudit.pipeline.machine import runs_here
 
+_PROBE_BYTES = 2**18
+_TALKATIVE = {"-n", "--dry-run", "--dryrun", "-p", "--printshellcmds", "--verbose", "-q", "--quiet"}
+
+
+def _require_room(folder: Path) -> None:
+    """Snakemake writes there before it reads the workflow, and would say no more than a traceback."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryFile(dir=folder) as probe:
+            probe.write(bytes(_PROBE_BYTES))
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(folder)) from error
+
 
 def launch(params: Path | None, arguments: list[str]) -> int:
-    if params is None and not Path(PARAMS).exists():
-        raise InputError(f"no {PARAMS} in this folder; run this in a project, or give your questions with --data")
-    # Snakemake's account of each job would bury the jobs' own lines of progress.
-    told = {"-n", "--dry-run", "--dryrun", "-p", "--printshellcmds", "--verbose", "-q", "--quiet"}.intersection(
-        arguments
-    )
-    quiet = ["--quiet", "rules", "progress", "host"] if runs_here(arguments) and not told else []
-    command = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        "--snakefile",
-        str(BUNDLED / "Snakefile"),
-        *quiet,
-        "--cores",
-        "all",
-        *arguments,
-    ]
-    if params and any(argument in ("--config", "-C") for argument in arguments):
+    """In this process, so that whatever stops the command stops Snakemake."""
+    from platformdirs import user_cache_path
+    from snakemake.cli import main as snakemake
+
+    if params and {"--config", "-C"}.intersection(arguments):
         raise InputError("--config cannot go with --data, which makes its own preset")
-    return subprocess.run([*command, *(["--config", f"params={params}"] if params else [])]).returncode
+    arguments = [*arguments, *(["--config", f"params={params}"] if params else [])]
+    if not Path(PARAMS).exists() and not any(argument.startswith("params=") for argument in arguments):
+        raise InputError(f"no {PARAMS} in this folder; run this in a project, or give your questions with --data")
+    for folder in (Path.cwd(), user_cache_path("snakemake")):
+        _require_room(folder)
+    # Snakemake's account of each job would bury the jobs' own lines of progress.
+    quiet = (
+        ["--quiet", "rules", "progress", "host"] if runs_here(arguments) and _TALKATIVE.isdisjoint(arguments) else []
+    )
+    # The profile and the rules read the command line too.
+    sys.argv[:] = ["snakemake", "--snakefile", str(BUNDLED / "Snakefile"), *quiet, "--cores", "all", *arguments]
+    try:
+        snakemake(sys.argv[1:])
+    except SystemExit as ended:
+        return CANNOT_RUN if ended.code == 1 else int(ended.code or 0)
+    return 0

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from citeaudit.errors import InputError
-from citeaudit.files import BUNDLED, PARAMS
+from citeaudit.files import BUNDLED, PARAMS, write_whole
 
 _COPIED = ("pins.yaml", "workflow/profiles/slurm/config.yaml", PARAMS)
 _IGNORED = "/.snakemake/\n/data/downloads/\n/results/\n"
@@ -17,8 +17,6 @@ def make_project(folder: Path) -> None:
     try:
         for name, content in files.items():
             if not (path := folder / name).exists():
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with path.open("xb") as stream:
-                    stream.write(content)
+                write_whole(path, content)
     except OSError as error:
         raise InputError(f"cannot make a project in {folder}: {error.strerror}") from error

@@ -46,10 +46,12 @@ class OwnData:
         if options.get("servers"):
             from citeaudit.cli.servers import ask_servers
 
-            self._servers = ask_servers(list(options["servers"]), options["model"], options["tokenizer"])
+            self._servers = ask_servers(
+                list(options["servers"]), options["model"], options["tokenizer"], options["key_variable"]
+            )
             self._options = options | {"model": self._servers.model}
-        elif options.get("tokenizer"):
-            raise InputError("--tokenizer goes with --server")
+        elif needless := [name for name in ("tokenizer", "key_variable", "afresh") if options.get(name)]:
+            raise InputError(f"--{needless[0].replace('_', '-')} goes with --server")
         self.skip([])
         if self._settings.of(Guided).rank_by == "answer_f1" and not any(
             q.answer for q in self._experiment.trials.tests

@@ -21,6 +21,9 @@ Sentences = Annotated[int | None, typer.Option(min=1, help="Cut each passage to 
 Reorder = Annotated[
     bool, typer.Option("--reorder", help="Put the gold passage of your own contexts at each position in turn.")
 ]
+Afresh = Annotated[
+    bool, typer.Option("--afresh", help="Ask served models everything again. The stored cells stay, unused.")
+]
 
 
 def check(
@@ -96,6 +99,10 @@ def run(
     tokenizer: Annotated[
         str | None, typer.Option(help="The served model's tokenizer, if its name is not that.")
     ] = None,
+    key_variable: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The environment variable that holds the server's key.")
+    ] = None,
+    afresh: Afresh = False,
     arms: Annotated[str | None, typer.Option(metavar="ARM,ARM", help="By default all six.")] = None,
     turns: Turns = None,
     questions: Questions = None,
@@ -139,7 +146,12 @@ def run(
                 "Use --skip-too-long to leave them out, fewer --turns, or another --model"
             )
         own.skip(list(too_long))
-    code = launch(own.write_params(), context.args)
+    params = own.write_params()
+    if afresh:
+        from citeaudit.planning import plan
+
+        plan.ask_afresh(plan.load_plan(params, None))
+    code = launch(params, context.args)
     for line in own.advice():
         say(line)
     raise typer.Exit(code)
@@ -151,11 +163,13 @@ def pin(
     everything: Annotated[
         bool, typer.Option("--all", help="Also move the pins of stored cells, which renames them.")
     ] = False,
+    afresh: Afresh = False,
 ) -> None:
     """Pin the data, models and library versions that a preset's missing cells need, in pins.yaml."""
     from citeaudit.planning import plan
 
-    pinned = plan.pin(plan.load_plan(params, preset), everything)
+    loaded = plan.load_plan(params, preset)
+    pinned = plan.pin(plan.ask_afresh(loaded) if afresh else loaded, everything)
     say(
         f"{pinned.settings.preset} is pinned: {len(pinned.cells) - len(pinned.missing)} of its "
         f"{len(pinned.cells)} cells are stored."
@@ -170,10 +184,10 @@ def doctor(
     """Say what would stop a preset here, and what it would cost. Exits with 1 if anything would."""
     from citeaudit.planning import slurm
     from citeaudit.planning.budget import METHOD, budgets_by_rule, expectation
-    from citeaudit.planning.plan import load_plan
+    from citeaudit.planning.plan import load_plan, with_servers_now
     from citeaudit.planning.preflight import diagnose
 
-    plan, local = load_plan(params, preset), not slurm.setting("PARTITION")
+    plan, local = with_servers_now(load_plan(params, preset)), not slurm.setting("PARTITION")
     problems = diagnose(plan, local)
     expected = [*expectation(budgets_by_rule(plan.tasks, plan.settings), local), METHOD] if plan.missing else []
     if as_json:

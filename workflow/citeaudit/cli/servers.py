@@ -7,10 +7,10 @@ from citeaudit.constraints import BACKENDS, SERVED_ONLY
 from citeaudit.engines import open_engine
 from citeaudit.engines.base import Runtime
 from citeaudit.engines.canary import EngineFault, prove
-from citeaudit.engines.openai.dialects import OWN_GRAMMAR, VLLM
+from citeaudit.engines.openai.dialects import Program, right_name
 from citeaudit.engines.openai.server import Server
 from citeaudit.engines.prompting import Prompter
-from citeaudit.engines.serving import Serving
+from citeaudit.engines.serving import OPENAI_KEY, Serving
 from citeaudit.engines.vllm.names import serve_command
 from citeaudit.errors import InputError
 from citeaudit.studies.guided.settings import Arm, backend_of
@@ -69,17 +69,21 @@ def _applies_lmfe(model: str, url: str, serving: Serving) -> bool:
     return True
 
 
-def ask_servers(options: list[str], model: str | None, tokenizer: str | None) -> Servers:
-    serving = validate(Serving, {"engine": "openai", "urls": _addresses(options)}, "--server")
+def ask_servers(
+    options: list[str], model: str | None, tokenizer: str | None, key_variable: str | None = None
+) -> Servers:
+    given = {"engine": "openai", "urls": _addresses(options), "key_variable": key_variable or OPENAI_KEY}
+    serving = validate(Serving, given, "--server")
     server = Server(next(iter(serving.urls.values())), serving)
-    if (model is None and len(server.models) != 1) or (model and server.models and model not in server.models):
-        raise InputError(f"--model: name one that {server.url} serves: {', '.join(server.models) or 'it lists none'}")
-    model = model or next(iter(server.models))
-    said, notices = server.models.get(model, {}), []
+    names = list(server.models())
+    model = model or (names[0] if len(names) == 1 else None)
+    if model is None or (listing := server.listing(model)).unlisted:
+        raise InputError(f"--model: name one that {server.url} serves: {', '.join(names) or 'it lists none'}")
+    said, notices = listing.reported, []
     urls = dict(serving.urls)
     for backend, url in serving.urls.items():
-        if (own := OWN_GRAMMAR.get(Server(url, serving).owner(model))) and backend not in (own, "llguidance"):
-            notices.append(f"{url} enforces a schema with a grammar of its own, so its arm is {own}, not {backend}.")
+        if own := right_name(Server(url, serving).listing(model).program, backend):
+            notices.append(f"{url} has one way to enforce a schema, so its arm is {own}, not {backend}.")
             urls[own] = urls.pop(backend)
     serving = serving.model_copy(update={"urls": urls})
     if USUAL_BACKEND in urls and any("=" not in option for option in options):
@@ -89,12 +93,12 @@ def ask_servers(options: list[str], model: str | None, tokenizer: str | None) ->
         )
     changes: dict[str, Any] = {"context_length": said.get("max_model_len")}
     try:
-        Prompter(name := tokenizer or said.get("root") or model, Runtime())
+        Prompter(name := tokenizer or said.get("model_path") or said.get("root") or model, Runtime())
         changes["tokenizer"] = name
     except InputError:
         if tokenizer:
             raise
         notices.append(f"With no tokenizer for {model}, nothing is replayed or measured for length; see --tokenizer.")
-    if "lmfe" not in serving.urls and server.owner(model) == VLLM and _applies_lmfe(model, server.url, serving):
+    if "lmfe" not in serving.urls and listing.program is Program.VLLM and _applies_lmfe(model, server.url, serving):
         changes["urls"] = {**serving.urls, "lmfe": server.url}
     return Servers(model, validate(Serving, serving.model_dump() | changes, "--server"), notices)

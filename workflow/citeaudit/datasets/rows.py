@@ -20,10 +20,12 @@ from citeaudit.files import (
     read_text,
     require_file,
 )
+from citeaudit.text import words
 
 HEADER_WITHIN_ROWS = 50
 MAX_ROWS = 1_048_576
-TABLE_SUFFIXES = (".parquet", ".jsonl", ".csv", ".tsv", ".xlsx", ".json")
+TABLE_SUFFIXES = (".parquet", ".jsonl", ".csv", ".tsv", ".xlsx", ".json", ".ndjson", ".xlsm")
+_UNREAD_SUFFIXES = (".xls", ".ods", ".numbers")
 Grid = list[tuple[int, list[str]]]
 # Given the names in a row, says whether that row is the header.
 HeaderTest = Callable[[list[str]], bool]
@@ -74,12 +76,12 @@ def read_json_rows(path: Path, encoding: str | None = None) -> list[Row]:
 def read_rows(path: Path, is_header: HeaderTest, wanted: str, encoding: str, sheet: str | None = None) -> list[Row]:
     """`wanted` describes the header, for the message when no row is one."""
     if path.is_dir():
-        return [row for file in tables_in(path) for row in read_rows(file, is_header, wanted, encoding, sheet)]
+        return _read_folder(path, is_header, wanted, encoding, sheet)
     if is_json(path):
         return read_json_rows(path, encoding)
     if path.suffix.lower() == ".parquet":
         return _read_parquet(path)
-    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+    if path.suffix.lower() in _UNREAD_SUFFIXES:
         raise InputError(f"{path}: this format is not read; save it as .xlsx, .csv or .jsonl")
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         return _read_workbook(path, is_header, wanted, sheet)
@@ -93,13 +95,31 @@ def read_rows(path: Path, is_header: HeaderTest, wanted: str, encoding: str, she
     raise _no_header(path, wanted, heads.values())
 
 
-def tables_in(folder: Path) -> list[Path]:
-    """The files of one format, since a published data set often holds the same rows in several."""
-    files = files_in(folder)
-    for suffix in TABLE_SUFFIXES:
-        if found := [file for file in files if file.suffix.lower() == suffix]:
-            return found
-    raise InputError(f"{folder}: this folder holds no {', '.join(TABLE_SUFFIXES)} file")
+def _read_folder(folder: Path, is_header: HeaderTest, wanted: str, encoding: str, sheet: str | None) -> list[Row]:
+    """The files of one format. A published data set often holds the same rows in others too."""
+    # Excel keeps a lock file beside a workbook that is open.
+    files = [file for file in files_in(folder) if not file.name.startswith("~$")]
+    chosen: list[Row] = []
+    for suffix in (*TABLE_SUFFIXES, *_UNREAD_SUFFIXES):
+        for_suffix = [file for file in files if file.suffix.lower() == suffix]
+        rows = [row for file in for_suffix for row in read_rows(file, is_header, wanted, encoding, sheet)]
+        if chosen and suffix == ".json":
+            # Such as a data set's description of itself.
+            rows = [row for row in rows if is_header(list(row.fields)) and row.fields.keys() & chosen[0].fields.keys()]
+        if chosen and rows and _words_by_row(rows) != _words_by_row(chosen):
+            raise InputError(
+                f"{folder}: its {suffix} files, such as {for_suffix[0].name}, hold other rows than those that start "
+                f"at {chosen[0].where}; name one file, or keep one format in the folder"
+            )
+        chosen = chosen or rows
+    if not chosen:
+        raise InputError(f"{folder}: this folder holds no {', '.join(TABLE_SUFFIXES)} file")
+    return chosen
+
+
+def _words_by_row(rows: list[Row]) -> list[list[str]]:
+    """What is the same in every format, where one holds a list and another that list as text."""
+    return sorted(sorted(words(" ".join(map(as_text, row.fields.values())))) for row in rows)
 
 
 def _read_parquet(path: Path) -> list[Row]:

@@ -1,6 +1,6 @@
 """What an engine is asked, and what it answers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
@@ -19,6 +19,7 @@ class Runtime:
 
     `gpus` gives each model's GPU numbers within the job, and `rooms_mb` its room for keys and values on torch.
     `versions` keeps cached calls of other library versions apart. `progress` is told of work done, in replies.
+    `server_pins` is what each server must still say of its model. `afresh` empties a model's cache of calls first.
     With `reuse` off, no request gains from another: it is the plain path, for timings and for tests.
     """
 
@@ -32,6 +33,8 @@ class Runtime:
     reuse: bool = True
     cache: Path | None = None
     versions: str = ""
+    server_pins: Mapping[str, str] = field(default_factory=dict)
+    afresh: bool = False
     progress: Callable[[float], object] = lambda replies: None
 
     def revision(self, model: str) -> str | None:
@@ -108,3 +111,8 @@ class Engine(Protocol):
 
     def describe(self, backend: str | None) -> dict[str, Any]:
         """For a cell's header: what serves this backend, with what could not be verified under `declared`."""
+
+
+class RemoteEngine(Engine, Protocol):
+    def stream(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
+        """Each reply with its request's position, as it arrives."""

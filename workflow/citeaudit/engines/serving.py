@@ -1,5 +1,6 @@
 """How each model is run."""
 
+import re
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
@@ -8,6 +9,8 @@ from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, Posit
 from citeaudit.constraints import BACKENDS, SERVED_ONLY
 from citeaudit.engines import ENGINES, Abilities, engines_that
 from citeaudit.validation import Strict, one_of
+
+OPENAI_KEY = "OPENAI_API_KEY"
 
 
 def _plain_address(url: str) -> str:
@@ -18,6 +21,13 @@ def _plain_address(url: str) -> str:
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError("expected an address such as http://localhost:8000/v1")
     return url.rstrip("/") + ("" if parts.path.strip("/") else "/v1")
+
+
+def _variable_name(name: str) -> str:
+    """What was given is not repeated, since it may be the key itself."""
+    if not re.fullmatch(r"[A-Z][A-Z0-9_]*", name):
+        raise ValueError("expected the name of an environment variable that holds the key, such as MY_SERVER_KEY")
+    return name
 
 
 Address = Annotated[str, AfterValidator(_plain_address)]
@@ -43,7 +53,7 @@ class Serving(Served):
     device: NonNegativeInt = 0
     memory_share: Annotated[float, Field(gt=0, le=1)] = 0.9
     urls: dict[Annotated[str, one_of([*BACKENDS, *SERVED_ONLY])], Address] = Field(default_factory=dict)
-    key_variable: Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]*$")] = "OPENAI_API_KEY"
+    key_variable: Annotated[str, AfterValidator(_variable_name)] = OPENAI_KEY
     tokenizer: str | None = None
     concurrency: PositiveInt = 8
     timeout: PositiveFloat = 600.0

@@ -19,7 +19,7 @@ _MISSING = ("", "nan", "na", "n/a", "none", "null")
 
 def _rows(path: Path, options: Options, metrics: list[str]) -> list[Row]:
     reading = options.reading
-    if path.suffix.lower() not in (*TABLE_SUFFIXES, ".xlsm", ".xls", ".ods"):
+    if path.suffix.lower() not in (*TABLE_SUFFIXES, ".xls", ".ods"):
         return read_json_rows(path, reading.encoding)
 
     def is_header(names: list[str]) -> bool:

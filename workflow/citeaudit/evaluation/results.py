@@ -6,12 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from citeaudit.attribution import DEFAULT_JUDGE, Rules, calibration
+from citeaudit.attribution import DEFAULT_JUDGE, Rules, calibration, model_of
 from citeaudit.attribution.judges import Remembering, load_judge
 from citeaudit.attribution.pairs import Unread
 from citeaudit.datasets.settings import Reading
 from citeaudit.engines.base import Runtime
-from citeaudit.engines.serving import Serving
+from citeaudit.engines.serving import OPENAI_KEY, Serving
 from citeaudit.errors import InputError
 from citeaudit.stats.intervals import Estimate, estimate
 from citeaudit.stats.samples import Scale, Scores, collect
@@ -26,6 +26,8 @@ class Options:
 
     judge: str = DEFAULT_JUDGE
     judge_server: str | None = None
+    judge_key_variable: str | None = None
+    afresh: bool = False
     rules: Rules = "alce"
     dataset: str | None = None
     language: str | None = None
@@ -39,12 +41,17 @@ class Options:
     def asked(self) -> Remembering:
         runtime = Runtime()
         if self.judge_server:
-            from pooch import os_cache
+            from platformdirs import user_cache_path
 
             if self.judge == DEFAULT_JUDGE:
                 raise InputError("--judge-server: name its model with --judge")
-            serving = validate(Serving, {"engine": "openai", "url": self.judge_server}, "--judge-server")
-            runtime = Runtime(serving={self.judge: serving}, cache=os_cache("citeaudit") / "verdicts")
+            given = {
+                "engine": "openai",
+                "url": self.judge_server,
+                "key_variable": self.judge_key_variable or OPENAI_KEY,
+            }
+            serving = {model_of(self.judge): validate(Serving, given, "--judge-server")}
+            runtime = Runtime(serving=serving, cache=user_cache_path("citeaudit") / "verdicts", afresh=self.afresh)
         return Remembering(load_judge(self.judge, runtime, allow_unread=True))
 
     @cached_property

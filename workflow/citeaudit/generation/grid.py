@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from citeaudit.attribution import OVERLAP, model_of
 from citeaudit.datasets.fetch import fetch
+from citeaudit.engines.identity import ServedModel
 from citeaudit.engines.serving import Served
 from citeaudit.files import project_file
 from citeaudit.settings import Settings
@@ -41,11 +42,13 @@ class Grid:
         libraries: Iterable[str] = (),
         parents: Iterable[Cell] = (),
         sharing: str = "",
+        backend: str | None = None,
     ) -> Cell:
         serving, data = self.settings.serving_of, self.settings.datasets[labels.dataset]
         named = [model for model in map(model_of, filter(None, models)) if model != OVERLAP]
-        # A server's weights cannot be pinned from outside.
-        named = [model for model in named if not (kind.needs_weights and serving(model).can.remote)]
+        urls = {model: serving(model).served(backend).url for model in named if kind.needs_weights}
+        servers = tuple(ServedModel(model, url) for model, url in urls.items() if url)
+        named = [model for model in named if not urls.get(model)]
         engines = [package for model in named if kind.needs_weights for package in serving(model).can.packages]
         needs = {
             "generation": [kind.name],
@@ -54,7 +57,10 @@ class Grid:
             "libraries": [*(_MODEL_LIBRARIES if named else []), *engines, *libraries],
         }
         pins = {part: {n: self.pins.get(part, {}).get(n, UNPINNED) for n in names} for part, names in needs.items()}
-        return Cell(self.study, kind, labels, job, pins, list(parents), sharing)
+        for part in ("servers", "afresh"):
+            if own := {name: pin for name, pin in self.pins.get(part, {}).items() if name in map(str, servers)}:
+                pins[part] = own
+        return Cell(self.study, kind, labels, job, pins, list(parents), sharing, servers)
 
     def server_of(self, judge: str) -> Served:
         return served if (served := self.settings.serving_of(judge).served()).can.remote else Served()

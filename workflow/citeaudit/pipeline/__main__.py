@@ -1,66 +1,16 @@
 """What the rules call: `python -m citeaudit.pipeline PARAMS PRESET LIMIT JOB ...`. Not a public interface."""
 
-import errno
 import gc
-import os
 import sys
-from pathlib import Path
 
-from citeaudit.errors import InputError
-from citeaudit.generation.tasks import gpu_count
-from citeaudit.planning import pins
-from citeaudit.planning.gpus import claimed
-from citeaudit.planning.plan import Plan, load_plan, pin, pinned_now, saved
-
-
-def _run_task(plan: Plan, name: str, threads: str) -> None:
-    # The preflight has fetched everything, and a compute node with no network would wait long to learn that.
-    os.environ["HF_HUB_OFFLINE"] = "1"
-    # Huge pages spare torch a page fault for every 4 KB of each new tensor.
-    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
-    from citeaudit.pipeline.generate import run_task
-
-    task = plan.task(name)
-    with claimed(gpu_count(task.missing, plan.settings)):
-        run_task(plan, task, int(threads))
-
-
-def _preflight(plan: Plan, study: str, where: str) -> None:
-    from citeaudit.planning.preflight import preflight
-
-    pins.on_disk(plan.settings, plan.cells, remember=True)
-    named = saved(pinned_now(plan, download=False) if plan.settings.pin_automatically else plan)
-    if plan.settings.pin_automatically and pin(named).pins != named.pins:
-        raise InputError("the data has only now been pinned, which names its cells; run this again")
-    preflight(named, study, local=where == "local")
-
-
-def run(params: str, preset: str, limit: str, job: str, *arguments: str) -> None:
-    plan = load_plan(Path(params), preset, int(limit) or None)
-    if job == "task":
-        _run_task(plan, *arguments)
-    elif job == "preflight":
-        _preflight(plan, *arguments)
-    elif job == "analyse":
-        from citeaudit.pipeline.stages import run_stage
-
-        # A result is named STAGE.pickle, and a stamp FINGERPRINT.STAGE.RUN.
-        stage = (output := Path(arguments[1])).name.split(".")[-2]
-        run_stage(plan, "partial_report" if stage.startswith("only-") else stage, int(arguments[0]), output)
-    else:
-        from citeaudit.planning.preflight import fetch_all
-
-        fetch_all(pin(plan))
-
+from citeaudit.errors import reported
+from citeaudit.pipeline.lifetime import end_with_snakemake
 
 if __name__ == "__main__":
+    end_with_snakemake()
     # Imports and records make millions of objects and few cycles, and each full collection walks them all.
     gc.set_threshold(100_000)
-    try:
+    with reported():
+        from citeaudit.pipeline.jobs import run
+
         run(*sys.argv[1:])
-    except (InputError, OSError) as error:
-        if isinstance(error, OSError) and error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise
-        advice = ". Free some space and run again; finished work is kept" if isinstance(error, OSError) else ""
-        print(f"citeaudit: {error}{advice}", file=sys.stderr)
-        sys.exit(2)

@@ -17,7 +17,13 @@ def run_task(plan: Plan, task: Task, threads: int = 1) -> None:
         plan.pins.get("libraries", {}).get(name, "") for name in ("torch", "transformers", "tokenizers", "vllm")
     ]
     versions += [generation for _, generation in sorted(plan.pins["generation"].items())]
+    versions += [count for _, count in sorted(plan.pins.get("afresh", {}).items())]
     stage = [other for other in plan.tasks if other.rule == task.rule]
     place = f"{task.rule}, job {stage.index(task) + 1} of {len(stage)} ({cells[0].labels.dataset})"
-    runtime = Runtime(threads=threads, versions=" ".join(versions), rooms_mb=Budget(task, plan.settings).rooms_mb)
+    runtime = Runtime(
+        threads=threads,
+        versions=" ".join(versions),
+        rooms_mb=Budget(task, plan.settings).rooms_mb,
+        server_pins=plan.pins.get("servers", {}),
+    )
     STUDIES[cells[0].study].jobs.run(Job(plan.settings, task, runtime, Progress(place)))

@@ -1,5 +1,6 @@
 """What a report says of how it was made."""
 
+import os
 import shlex
 from collections import Counter
 from pathlib import Path
@@ -15,10 +16,17 @@ from citeaudit.store.cells import Cell
 from citeaudit.store.reading import read_header
 from citeaudit.text import listed
 
+_WITHOUT = {"temperature": "its server sampled every reply", "seed": "a sampled reply of it cannot be repeated"}
+
+
+def without_folders(name: str) -> str:
+    """A report is passed on, and a path that leads out of the project tells of its author's machine."""
+    return Path(name).name if Path(name).is_absolute() or name.startswith("..") else name
+
 
 def command_of(plan: Plan) -> str:
     config = [f"preset={plan.settings.preset}", *([f"limit={plan.limit}"] if plan.limit else [])]
-    config += [] if plan.params == Path(PARAMS) else [f"params={plan.params}"]
+    config += [] if plan.params == Path(PARAMS) else [f"params={os.path.relpath(plan.params)}"]
     return shlex.join(["citeaudit", "run", "--config", *config])
 
 
@@ -51,12 +59,23 @@ def _expense(cells: list[Cell]) -> list[str]:
     return sentences
 
 
+def _not_sent(cells: list[Cell]) -> list[str]:
+    served = (read_header(cell.path).details.get("served", {}) for cell in cells if cell.servers)
+    refused = {(model, name) for own in served for model, how in own.items() for name in how.get("refused", [])}
+    return [f"{model} took no {name}, so {_WITHOUT[name]}." for model, name in sorted(refused) if name in _WITHOUT]
+
+
 def provenance_of(plan: Plan, stored: list[Cell]) -> Section:
-    pins = [{"what": part, "name": name, "pin": pin} for (part, name), pin in sorted(entries_of(plan.cells).items())]
+    pins = [
+        {"what": part, "name": without_folders(name), "pin": pin}
+        for (part, name), pin in sorted(entries_of(plan.cells).items())
+    ]
     made = f"The tables and figures were written by `{command_of(plan)}`"
     made += f", at commit {commit}." if (commit := provenance.commit()) else "."
     tables = [
         Table("pins", "The data's checksums, the models' revisions and the libraries' versions.", pins),
         Table("origins", "Where the cells were made.", _origins(stored)),
     ]
-    return Section("Provenance", [made, *_expense(stored)], [table for table in tables if table.rows])
+    return Section(
+        "Provenance", [made, *_expense(stored), *_not_sent(stored)], [table for table in tables if table.rows]
+    )

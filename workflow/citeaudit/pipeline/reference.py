@@ -1,21 +1,20 @@
 """`make reference`: the committed run's tables and figures, from its scores, and taking new scores from a preset."""
 
 import argparse
-import sys
 from pathlib import Path
 
 from citeaudit.analysis.workers import runner
 from citeaudit.audit.run import audit
-from citeaudit.errors import InputError
+from citeaudit.errors import InputError, reported
 from citeaudit.exhibits.sections import Section
 from citeaudit.exhibits.tables import Table
 from citeaudit.files import PARAMS, ledger_paths
 from citeaudit.pipeline.origins import provenance_of
-from citeaudit.pipeline.reference_parts import Part, joined, read_parts, remove_parts, write_part
+from citeaudit.pipeline.reference_parts import Part, joined, read_parts, remove_other_parts, write_part
 from citeaudit.pipeline.stages import analyse, score_cells
 from citeaudit.planning.plan import Plan, load_plan
 from citeaudit.report.composition import compose
-from citeaudit.report.files import write_figures, write_metrics, write_tables
+from citeaudit.report.files import require_no_other_metrics, write_figures, write_metrics, write_tables
 
 REFERENCE = Path("results/reference")
 _WORKERS = 2
@@ -33,14 +32,15 @@ def take_scores(plan: Plan, folder: Path, add: bool = False, workers: int = _WOR
     if add:
         # A part that does not fit is refused before anything is written.
         joined(list((read_parts(folder) | {plan.settings.preset: part}).values()))
-    else:
-        remove_parts(folder)
     write_part(folder, part)
+    if not add:
+        remove_other_parts(folder, plan.settings.preset)
 
 
 def rebuild(folder: Path, workers: int = _WORKERS) -> None:
     if not (parts := read_parts(folder)):
         raise InputError(f"{folder} holds no scores; take those of a finished run with ADD=PRESET")
+    require_no_other_metrics(folder)
     whole = joined(list(parts.values()))
     with runner(workers) as run:
         studies = analyse(whole.scored, whole.settings, run)
@@ -57,10 +57,8 @@ if __name__ == "__main__":
     parser.add_argument("--add", nargs="*", default=[], help="presets whose scores join them")
     parser.add_argument("--into", type=Path, default=REFERENCE)
     options = parser.parse_args()
-    try:
-        for preset in [*options.presets, *options.add]:
-            take_scores(load_plan(Path(PARAMS), preset), options.into, add=preset in options.add)
+    with reported():
+        for position, preset in enumerate([*options.presets, *options.add]):
+            take_scores(load_plan(Path(PARAMS), preset), options.into, add=position > 0 or not options.presets)
         rebuild(options.into)
-    except InputError as error:
-        sys.exit(f"citeaudit: {error}")
     print(f"Wrote the tables and figures of {options.into}")

@@ -1,17 +1,18 @@
 """A run that is scored in parts, a preset each, so that it can be spread over days or computers."""
 
 import json
-import shutil
 from dataclasses import asdict, dataclass, replace
 from itertools import combinations
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from citeaudit.analysis.score_files import read_scores, write_scores
+from citeaudit.analysis.score_files import INDEX, read_scores, score_files, write_scores
 from citeaudit.analysis.scored import Scored, pooled
 from citeaudit.errors import InputError
 from citeaudit.exhibits.tables import Table
 from citeaudit.files import PARAMS, write_whole, write_yaml
+from citeaudit.pipeline.origins import without_folders
 from citeaudit.planning.params import load_settings
 from citeaudit.settings import Settings
 from citeaudit.store.cells import Labels
@@ -39,29 +40,50 @@ class Part:
             | {f"datasets.{run.dataset}": settings.datasets[run.dataset].reading() for run in own.runs}
             | {f"models.{run.model}": settings.serving_of(run.model).served() for run in own.runs}
             | {f"the questions of {run.dataset} for {run.model}": run.model_dump(exclude=free) for run in own.runs}
-            | {f"the pin of {row['name']}": row["pin"] for row in pins}
+            | {f"the pin of {without_folders(row['name'])}": row["pin"] for row in pins}
         )
 
 
+def _is_part(folder: Path) -> bool:
+    return (folder / _SCORES / INDEX).is_file()
+
+
+def _files_of(part: Path) -> set[Path]:
+    return {*score_files(part / _SCORES), part / _PROVENANCE, part / PARAMS} if _is_part(part) else set()
+
+
 def write_part(folder: Path, part: Part) -> None:
-    shutil.rmtree(own := folder / _PARTS / part.settings.preset, ignore_errors=True)
-    write_scores(own / _SCORES, part.scored)
-    write_whole(own / _PROVENANCE, json.dumps(list(map(asdict, part.provenance)), indent=1) + "\n")
-    write_yaml(own / PARAMS, part.settings.as_params(), "The settings of this part, as it was made.")
+    """The new files are made apart, so that a full disk leaves an earlier part of this name whole."""
+    own = folder / _PARTS / part.settings.preset
+    own.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(".tmp", ".", folder) as scratch:
+        write_scores(Path(scratch, _SCORES), part.scored)
+        write_whole(Path(scratch, _PROVENANCE), json.dumps(list(map(asdict, part.provenance)), indent=1) + "\n")
+        write_yaml(Path(scratch, PARAMS), part.settings.as_params(), "The settings of this part, as it was made.")
+        moves = {own / path.relative_to(scratch): path for path in _files_of(Path(scratch))}
+        old = _files_of(own)
+        for path in sorted(moves.keys() - old):
+            if path.exists() and path.read_bytes() != moves[path].read_bytes():
+                raise InputError(f"{path}: citeaudit did not write it, and has a file of that name; move yours")
+        (own / _SCORES).mkdir(parents=True, exist_ok=True)
+        for target, path in moves.items():
+            path.replace(target)
+    for path in old - moves.keys():
+        path.unlink(missing_ok=True)
 
 
 def _folders(folder: Path) -> list[Path]:
     """A run that was not made in parts has its scores at the top."""
-    return [path for path in [folder, *sorted(folder.glob(f"{_PARTS}/*"))] if (path / _SCORES).is_dir()]
+    return list(filter(_is_part, [folder, *sorted(folder.glob(f"{_PARTS}/*"))]))
 
 
-def remove_parts(folder: Path) -> None:
-    for own in _folders(folder):
-        shutil.rmtree(own / _SCORES)
-        for name in (PARAMS, _PROVENANCE):
-            (own / name).unlink(missing_ok=True)
-        if own != folder and not any(own.iterdir()):
-            own.rmdir()
+def remove_other_parts(folder: Path, preset: str) -> None:
+    for own in (own for own in _folders(folder) if own != folder / _PARTS / preset):
+        for path in _files_of(own):
+            path.unlink(missing_ok=True)
+        for emptied in (own / _SCORES, own):
+            if not any(emptied.iterdir()):
+                emptied.rmdir()
 
 
 def read_parts(folder: Path) -> dict[str, Part]:

@@ -82,8 +82,10 @@ class Schedule:
     def stamp(self, stage: str) -> Path:
         """Lists what the stage wrote. Once one of those files is gone, a new stamp is asked for."""
         prefix = f"{self._plan.fingerprint}.{stage}."
+        present = {str(path.relative_to(self._plan.folder)) for path in self._plan.folder.rglob("*")}
         for stamp in sorted((folder := self._plan.folder / ".stamps").glob(f"{prefix}*")):
-            if all((self._plan.folder / name).exists() for name in stamp.read_text(encoding="utf-8").splitlines()):
+            names = stamp.read_text(encoding="utf-8", errors="replace").splitlines()
+            if names and present.issuperset(names):
                 return stamp
         # A cluster's job reads the workflow anew, and must come to the same name.
         return next(path for number in itertools.count() if not (path := folder / f"{prefix}{number}").exists())

@@ -3,6 +3,7 @@
 import pickle
 from collections import defaultdict
 from functools import cache, cached_property, partial
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,11 @@ from citeaudit.generation.grid import VERDICTS
 from citeaudit.generation.tasks import gpu_count
 from citeaudit.pipeline.origins import command_of, provenance_of
 from citeaudit.planning.plan import Plan
+from citeaudit.planning.servers import require_unmixed
 from citeaudit.report.cases import browsers
 from citeaudit.report.composition import compose
 from citeaudit.report.files import write_figures, write_metrics, write_tables
+from citeaudit.report.folders import written_in
 from citeaudit.report.page import Page, write_page
 from citeaudit.report.projection import project
 from citeaudit.settings import Settings
@@ -28,11 +31,13 @@ from citeaudit.store.cells import Cell
 from citeaudit.store.reading import read_header
 from citeaudit.studies import STUDIES
 
-_WRITTEN = {"tables": ["tables/*", "metrics.json"], "figures": ["figures/*"], "report": ["report.html"]}
-_WRITTEN["partial_report"] = [pattern for patterns in _WRITTEN.values() for pattern in patterns]
+_CHECKSUM_BYTES = sha256().digest_size
+_WRITTEN = {"tables": ["tables", "metrics.json"], "figures": ["figures"], "report": ["report.html"]}
+_WRITTEN["partial_report"] = [name for names in _WRITTEN.values() for name in names]
 
 
 def score_cells(cells: list[Cell], settings: Settings, run: Runner) -> list[Scored]:
+    require_unmixed(cells)
     verdicts = defaultdict(list)
     for cell in (cell for cell in cells if cell.of_kind == VERDICTS):
         verdicts[cell.parents[0].name].append(cell)
@@ -47,7 +52,7 @@ def analyse(scored: list[Scored], settings: Settings, run: Runner) -> dict[str, 
 
 
 class Stages:
-    """Each stage is a method of its rule's name. One takes an earlier one's result from disk, or else makes it."""
+    """Each stage is a method of its rule's name. One takes an earlier one's result from disk, if it is sound there."""
 
     def __init__(self, plan: Plan, run: Runner) -> None:
         self._plan, self._run, self._settings = plan, run, plan.settings
@@ -56,7 +61,9 @@ class Stages:
 
     def _load(self, stage: str) -> Any:
         path = self._plan.work / f"{stage}.pickle"
-        return pickle.loads(path.read_bytes()) if self._stored and path.exists() else getattr(self, stage)()
+        held = path.read_bytes() if self._stored and path.exists() else b""
+        checksum, pickled = held[:_CHECKSUM_BYTES], held[_CHECKSUM_BYTES:]
+        return pickle.loads(pickled) if sha256(pickled).digest() == checksum else getattr(self, stage)()
 
     def score(self) -> list[Scored]:
         return score_cells(self._plan.finished, self._settings, self._run)
@@ -112,11 +119,15 @@ def run_stage(plan: Plan, stage: str, workers: int, output: Path) -> None:
     """`output` is the stage's result or, where that keeps a fixed name, the stamp that lists it."""
     # First, so that what is being replaced is never taken for the result of earlier settings.
     for old in [*plan.folder.glob(".stamps/*"), *plan.work.parent.glob("*/*")]:
-        if plan.fingerprint not in str(old):
+        if plan.fingerprint not in str(old) and old != plan.copies:
             old.unlink(missing_ok=True)
     with runner(workers) as run:
         result = getattr(Stages(plan, run), stage)()
     if stage not in _WRITTEN:
-        return write_whole(output, pickle.dumps(result))
-    written = sorted(path for pattern in _WRITTEN[stage] for path in plan.folder.glob(pattern))
+        pickled = pickle.dumps(result)
+        return write_whole(output, sha256(pickled).digest() + pickled)
+    places = [plan.folder / name for name in _WRITTEN[stage]]
+    written = [path for place in places for path in (written_in(place) if place.is_dir() else [place])]
+    for path in (path for path in written if path.suffix in (".csv", ".svg", ".txt")):
+        write_whole(plan.copies / path.relative_to(plan.folder), path.read_bytes())
     write_whole(output, "".join(f"{path.relative_to(plan.folder)}\n" for path in written))

@@ -13,7 +13,8 @@ from citeaudit.files import digest
 from citeaudit.store.cells import CACHE
 
 VISIBLE = "CUDA_VISIBLE_DEVICES"
-_CUDA_13_DRIVER = 580
+# By CUDA's major version.
+_OLDEST_DRIVERS = {"12": 525, "13": 580}
 
 
 def visible_gpus() -> dict[str, int | None]:
@@ -30,14 +31,18 @@ def visible_gpus() -> dict[str, int | None]:
     return {name: memory.get(name) for name in names if name not in ("", "-1")}
 
 
-def require_driver() -> None:
-    """vLLM's wheel is built for CUDA 13."""
+def require_driver(cuda: str | None) -> None:
+    """`cuda` is the version that torch was built for."""
+    if cuda is None:
+        raise InputError("a job asks for a GPU, and this torch is built without CUDA; set resources.gpus to 0")
+    oldest = _OLDEST_DRIVERS.get(major := cuda.partition(".")[0], 0)
     with suppress(OSError, subprocess.CalledProcessError, ValueError):
         command = ["nvidia-smi", "--query-gpu=driver_version", "--format=csv,noheader"]
         version = subprocess.run(command, capture_output=True, text=True, check=True).stdout.partition("\n")[0]
-        if int(version.partition(".")[0]) < _CUDA_13_DRIVER:
+        if int(version.partition(".")[0]) < oldest:
             raise InputError(
-                f"vLLM needs CUDA 13, so an NVIDIA driver of {_CUDA_13_DRIVER} or later, and this is {version}"
+                f"this torch is built for CUDA {major}, which needs an NVIDIA driver of {oldest} or later, and this "
+                f"is {version}; update the driver, or install a build of torch for an older CUDA"
             )
 
 

@@ -54,9 +54,13 @@ def _remembered_digest(path: Path, remember: bool) -> str:
     """Weights take minutes to read, so each file is read again only when its size or times change."""
     state = path.stat()
     note = CACHE / "digests" / digest(str(path.resolve()), state.st_size, state.st_mtime_ns, state.st_ctime_ns)
-    found = note.read_text() if note.exists() else file_digest(path)
-    if remember and not note.exists():
-        write_whole(note, found)
+    # It is written twice over, so that damage shows.
+    match note.read_text(errors="replace").split() if note.exists() else []:
+        case [first, second] if first == second:
+            return first
+    found = file_digest(path)
+    if remember:
+        write_whole(note, f"{found} {found}")
     return found
 
 

@@ -12,9 +12,11 @@ from citeaudit.files import PARAMS, digest, file_digest, files_in, paper_paths, 
 from citeaudit.generation.grid import UNPINNED, Grid
 from citeaudit.generation.tasks import Task, tasks_for
 from citeaudit.planning import pins as pinning
+from citeaudit.planning import servers
 from citeaudit.planning.params import load_settings
 from citeaudit.settings import Settings
 from citeaudit.store.cells import CACHE, Cell, Pins
+from citeaudit.store.dvc_guard import restore_after_checkout
 from citeaudit.studies import STUDIES
 
 
@@ -51,6 +53,11 @@ class Plan:
     def work(self) -> Path:
         """Where the stages of the analysis leave their results for each other."""
         return CACHE / "analysis" / self.folder.name / self.fingerprint
+
+    @property
+    def copies(self) -> Path:
+        """The tables and figures again, for `snakemake --report`. DVC restores them with the stamps."""
+        return self.folder / ".stamps/copies"
 
     @property
     def arguments(self) -> list[str]:
@@ -90,8 +97,9 @@ class Plan:
 
 
 def load_plan(params: Path, preset: str | None, limit: int | None = None) -> Plan:
-    """Reads, and changes nothing."""
+    """Changes nothing, but for putting back the cells that DVC has removed."""
     settings = load_settings(params, preset)
+    restore_after_checkout()
     plan = Plan(params, settings, pinning.read_pins(settings.preset), limit)
     return plan.with_pins(pinning.on_disk(settings, plan.cells))
 
@@ -101,7 +109,25 @@ def pin(plan: Plan, everything: bool = False) -> Plan:
     if everything:
         entries = {key: UNPINNED if key[0] == "models" else old for key, old in pinning.entries_of(plan.cells).items()}
         plan = plan.with_pins(pinning.current(entries))
-    return saved(pinned_now(plan))
+    return saved(pinned_now(with_servers_now(plan)))
+
+
+def with_servers_now(plan: Plan) -> Plan:
+    return plan.with_pins(servers.moved_pins(plan.cells, plan.settings, plan.pins))
+
+
+def ask_afresh(plan: Plan) -> Plan:
+    if not (counts := servers.afresh_pins(plan.cells, plan.pins)):
+        raise InputError(f"--afresh: {plan.settings.preset} asks no server")
+    print("citeaudit: asking afresh. If the run is stopped, leave out --afresh to go on with it", file=sys.stderr)
+    return saved(plan.with_pins(counts))
+
+
+def save_server_pins(plan: Plan) -> None:
+    """Before any job, since jobs take them from pins.yaml and may have no way to ask."""
+    stored, pins = load_plan(plan.params, plan.settings.preset), plan.pins.get("servers", {})
+    if (moved := stored.with_pins({("servers", name): pin for name, pin in pins.items()})) is not stored:
+        saved(moved)
 
 
 def pinned_now(plan: Plan, download: bool = True) -> Plan:
@@ -134,6 +160,7 @@ def plan_for_snakemake(config: dict[str, Any]) -> Plan:
     if "limit" in config and not (str(limit).isdecimal() and int(str(limit))):
         raise InputError(f"--config: limit must be a number of questions, 1 or more, not {limit!r}")
     plan = load_plan(Path(config.get("params", PARAMS)), config.get("preset"), limit and int(limit))
+    plan = with_servers_now(plan)
     with suppress(InputError):
         return pinned_now(plan, download=False) if plan.settings.pin_automatically else plan
     return plan

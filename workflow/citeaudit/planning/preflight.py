@@ -18,6 +18,7 @@ from citeaudit.planning import slurm
 from citeaudit.planning.budget import Budget, machine_mb
 from citeaudit.planning.gpus import require_driver, visible_gpus
 from citeaudit.planning.plan import Plan, require_pinned_versions, require_pins
+from citeaudit.planning.servers import require_pinned_servers
 from citeaudit.planning.weights import ModelFiles, find_model
 from citeaudit.settings import Settings
 from citeaudit.store.cells import Cell
@@ -105,10 +106,16 @@ def _require_vllm_device(cells: list[Cell], settings: Settings) -> None:
     """A CUDA build of vLLM would take the first GPU unasked, in every job at once."""
     for name, gpus in gpus_of(cells, settings).items():
         if settings.serving_of(name).can.reserve_memory and not gpus:
-            from citeaudit.engines.torch.loading import is_built_for_cuda
+            from citeaudit.engines.torch.loading import cuda_version
 
-            if is_built_for_cuda():
+            if cuda_version():
                 raise InputError(f"{name} runs on vLLM, built here for CUDA, and has no GPU; set resources.gpus")
+
+
+def _require_driver() -> None:
+    from citeaudit.engines.torch.loading import cuda_version
+
+    require_driver(cuda_version())
 
 
 def _read_data(plan: Plan, cells: list[Cell], problems: _Problems) -> None:
@@ -125,12 +132,11 @@ def _check_machine(plan: Plan, cells: list[Cell], local: bool, problems: _Proble
     tasks, models = [task for task in plan.tasks if task.cells[0].study in studies], _find_models(cells, problems)
     checks = [partial(_require_gpus, tasks, settings, models, local), partial(_require_vllm_device, cells, settings)]
     checks += [partial(Budget(task, settings).require_memory, machine_mb()) for task in tasks if local and task.missing]
-    if local and any(
-        gpus and settings.serving_of(name).can.reserve_memory for name, gpus in gpus_of(cells, settings).items()
-    ):
-        checks.append(partial(require_driver))
     if cells and not local and slurm.setting("PARTITION"):
         checks.append(partial(slurm.require_scheduler))
+    checks.append(partial(require_pinned_servers, cells, plan.cells, settings, plan.pins))
+    if local and any(gpus_of(cells, settings).values()) and visible_gpus():
+        checks.append(partial(_require_driver))
     for check in checks:
         with problems.noted():
             check()

@@ -2,7 +2,7 @@
 
 import json
 import math
-import shutil
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,10 +11,12 @@ from typing import Any
 from citeaudit.analysis.estimates import ESTIMATE_COLUMNS
 from citeaudit.analysis.findings import COMPARISON_COLUMNS, Findings
 from citeaudit.analysis.workers import Runner
+from citeaudit.errors import InputError
 from citeaudit.exhibits.charts import Chart
 from citeaudit.exhibits.tables import Table, write_table
 from citeaudit.files import write_whole
 from citeaudit.report import claims
+from citeaudit.report.folders import replacing_ours
 from citeaudit.report.page import Page
 from citeaudit.stats import controls
 from citeaudit.studies import STUDIES
@@ -31,33 +33,36 @@ def _joined(tables: list[Table]) -> Table:
     return replace(tables[0], caption=caption, rows=[row for table in tables for row in table.rows], shown=shown)
 
 
-def _emptied(folder: Path) -> Path:
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    return folder
-
-
 def write_tables(folder: Path, page: Page) -> None:
     """The tables of the public surface are written even with no row."""
     always = {
         f"{name}_cells": ["dataset", "model", *study.columns, *ESTIMATE_COLUMNS] for name, study in STUDIES.items()
     }
     always |= {"comparisons": COMPARISON_COLUMNS, "claims": claims.COLUMNS, "controls": controls.COLUMNS}
-    tables, folder = dict[str, list[Table]](), _emptied(folder / "tables")
+    tables: dict[str, list[Table]] = {}
     for table in (e for section in page.sections for e in section.exhibits if isinstance(e, Table)):
         tables.setdefault(table.name, []).append(table)
-    for name in always | tables:
-        own = tables.get(name) or [Table(name, "Not run.", [])]
-        write_table(replace(_joined(own), columns=always.get(name, own[0].columns)), folder)
+    with replacing_ours(folder / "tables") as scratch:
+        for name in always | tables:
+            own = tables.get(name) or [Table(name, "Not run.", [])]
+            write_table(replace(_joined(own), columns=always.get(name, own[0].columns)), scratch)
 
 
 def write_figures(folder: Path, page: Page, run: Runner) -> None:
     from citeaudit.report.figures import write_chart
 
-    folder = _emptied(folder / "figures")
-    run(
-        [partial(write_chart, e, folder) for section in page.sections for e in section.exhibits if isinstance(e, Chart)]
-    )
+    charts = [exhibit for section in page.sections for exhibit in section.exhibits if isinstance(exhibit, Chart)]
+    with replacing_ours(folder / "figures") as scratch:
+        run([partial(write_chart, chart, scratch) for chart in charts])
+
+
+def require_no_other_metrics(folder: Path) -> None:
+    """metrics.json is a common name. Ours has a key for each study, and no other."""
+    if (path := folder / "metrics.json").exists():
+        with suppress(ValueError):
+            if isinstance(held := json.loads(path.read_bytes()), dict) and held.keys() <= STUDIES.keys():
+                return
+        raise InputError(f"{path}: citeaudit did not write it, and has a file of that name; move yours")
 
 
 def write_metrics(folder: Path, studies: dict[str, Findings]) -> None:

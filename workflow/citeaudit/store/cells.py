@@ -13,7 +13,7 @@ from citeaudit.files import digest
 
 CELLS = Path("results/cells")
 CACHE = Path("results/cache")
-# Section (generation, data, models, libraries), then name, then the pinned value.
+# Section (generation, data, models, libraries, servers, afresh), then name, then the pinned value.
 Pins = dict[str, dict[str, str]]
 
 
@@ -56,7 +56,10 @@ class Kind:
 
 @dataclass(frozen=True)
 class Cell:
-    """Cells of one kind, data set and model share a job if their `sharing` is the same."""
+    """Cells of one kind, data set and model share a job if their `sharing` is the same.
+
+    `servers` are the models that it asks over a network, each with its address.
+    """
 
     study: str
     of_kind: Kind
@@ -65,6 +68,7 @@ class Cell:
     pins: Pins
     parents: list["Cell"] = field(default_factory=list)
     sharing: str = ""
+    servers: tuple[tuple[str, str], ...] = ()
 
     @property
     def kind(self) -> str:

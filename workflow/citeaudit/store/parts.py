@@ -11,8 +11,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from citeaudit.errors import InputError
+from citeaudit.errors import InputError, reported
 from citeaudit.files import digest, whole_lines, write_whole
+from citeaudit.store.dvc_guard import keep
 
 
 def as_line(value: dict[str, Any]) -> str:
@@ -76,7 +77,7 @@ class Parts:
 
 
 if __name__ == "__main__":
-    try:
-        Parts(Path(sys.argv[1])).gather()
-    except (InputError, OSError) as error:
-        sys.exit(f"citeaudit: {error}")
+    with reported():
+        cell = Path(sys.argv[1])
+        Parts(cell).gather()
+        keep(cell)

@@ -2,15 +2,17 @@
 
 import json
 import re
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
+from multiprocessing.pool import ThreadPool
 from time import perf_counter
 from typing import Any
 
 from citeaudit.engines.base import Continuation, Guidance, Likelihood, Messages, Reply, Request, Runtime
 from citeaudit.engines.canary import EngineFault, refuse_empty
-from citeaudit.engines.openai.dialects import EXTRA_ARGUMENTS, OLLAMA, OWN_GRAMMAR, VLLM
-from citeaudit.engines.openai.server import Refused, Server
+from citeaudit.engines.identity import ModelChanged, ServedModel, pin_of
+from citeaudit.engines.openai.dialects import EXTRA_ARGUMENTS, Program, response_format, right_name
+from citeaudit.engines.openai.listing import Listing
+from citeaudit.engines.openai.server import OutOfTokens, Refused, Server
 from citeaudit.engines.vllm.lmfe_route import note_failure
 from citeaudit.engines.vllm.names import lmfe_arguments
 
@@ -20,25 +22,38 @@ _CHOICE_WRAPPING_TOKENS = 24
 _OLDEST_TURN = [{"role": "user", "content": "Hello."}, {"role": "assistant", "content": "Hello."}]
 
 
-def _json_format(schema: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema, "strict": True}}
-
-
 class OpenAiEngine:
     def __init__(self, name: str, runtime: Runtime, backend: str | None = None) -> None:
         self._name, self._runtime, self._serving = name, runtime, runtime.serving_of(name)
         urls = filter(None, [self._serving.url, *self._serving.urls.values()])
         self._servers = {url: Server(url, self._serving) for url in urls}
+        self._listings: dict[str, Listing] = {}
+        self._answered_as: dict[str, str] = {}
 
     def _server(self, backend: str | None) -> Server:
         return self._servers[self._serving.served(backend).url or ""]
 
+    def _listing(self, server: Server) -> Listing:
+        """What the server first said."""
+        if server.url not in self._listings:
+            self._require_same_model(server, server.listing(self._name))
+        return self._listings[server.url]
+
+    def _require_same_model(self, server: Server, now: Listing) -> None:
+        served, first = ServedModel(self._name, server.url), self._listings.setdefault(server.url, now)
+        if pin_of(now.reported) != self._runtime.server_pins.get(str(served), pin_of(first.reported)):
+            raise ModelChanged(f"{served} has been replaced, and is now {now.reported}; run the same command again")
+
     def describe(self, backend: str | None) -> dict[str, Any]:
         server = self._server(backend)
-        said = server.models.get(self._name, {})
-        reported = {key: said[key] for key in ("owned_by", "root", "max_model_len") if key in said}
-        declared = {"model": self._name, "backend": backend, "quantization": self._serving.quantization}
-        return {"engine": "openai", "url": server.url, "reported": reported, "declared": declared}
+        return {
+            "engine": "openai",
+            "url": server.url,
+            "reported": self._listing(server).reported,
+            "answered_as": self._answered_as.get(server.url),
+            "refused": sorted(server.refused),
+            "declared": {"model": self._name, "backend": backend, "quantization": self._serving.quantization},
+        }
 
     def render(self, messages: Messages) -> str:
         raise EngineFault(f"{self._name} is behind a server, whose chat template is not known")
@@ -47,21 +62,43 @@ class OpenAiEngine:
         raise EngineFault(f"{self._name} is behind a server, which gives no log-probabilities of a prompt")
 
     def generate(self, requests: Sequence[Request]) -> list[Reply]:
-        replies = []
-        for backend, request in {_backend(r): r for r in sorted(requests, key=lambda r: len(str(r.messages)))}.items():
+        replies = dict(self.stream(requests))
+        return [replies[position] for position in range(len(requests))]
+
+    def stream(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
+        """After a fault nothing more is sent. The replies that are under way are paid for, so they still arrive."""
+        longest = {_backend(request): request for request in sorted(requests, key=lambda r: len(str(r.messages)))}
+        for backend, request in longest.items():
             self._check(backend, request)
-        with ThreadPoolExecutor(self._serving.concurrency) as pool:
-            for reply in pool.map(self._reply, requests):
-                replies.append(reply)
-                self._runtime.progress(1)
-        return replies
+        faults: list[EngineFault] = []
+
+        def attempt(position: int) -> tuple[int, Reply | None]:
+            try:
+                return position, None if faults else self._reply(requests[position])
+            except EngineFault as fault:
+                faults.append(fault)
+                return position, None
+
+        # Unlike an executor's threads, these do not keep a program alive after Ctrl-C.
+        with ThreadPool(self._serving.concurrency) as pool:
+            for position, reply in pool.imap_unordered(attempt, range(len(requests))):
+                if reply:
+                    yield position, reply
+                    self._runtime.progress(1)
+        for server in dict.fromkeys(map(self._server, longest)):
+            try:
+                self._require_same_model(server, server.listing(self._name))
+            except EngineFault as fault:
+                faults.append(fault)
+        if faults:
+            raise next((fault for fault in faults if isinstance(fault, ModelChanged)), faults[0])
 
     def _check(self, backend: str | None, longest: Request) -> None:
         server = self._server(backend)
-        owner = server.owner(self._name)
-        if backend not in (None, "llguidance", own := OWN_GRAMMAR.get(owner, backend)):
+        program = self._listing(server).program
+        if own := right_name(program, backend):
             raise EngineFault(f"{server.url} does not use {backend}; name its arm, and its key under `urls`, {own}")
-        if owner == OLLAMA:
+        if program is Program.OLLAMA:
             # It drops the oldest turns that pass num_ctx, and says nothing. If one more is counted, none was dropped.
             system = [message for message in longest.messages if message["role"] == "system"]
             padded = [*system, *_OLDEST_TURN, *longest.messages[len(system) :]]
@@ -72,11 +109,11 @@ class OpenAiEngine:
                     "OLLAMA_CONTEXT_LENGTH (num_ctx)"
                 )
 
-    def _arguments(self, request: Request, owner: str) -> dict[str, Any]:
+    def _arguments(self, request: Request, program: Program) -> dict[str, Any]:
         *earlier, last = request.messages
         if request.start:
             last = last | {"content": last["content"] + _CONTINUE + request.start}
-        extra = dict(EXTRA_ARGUMENTS.get(owner, {}))
+        extra = dict(EXTRA_ARGUMENTS.get(program, {}))
         arguments = {
             "messages": [*earlier, last],
             "max_tokens": request.max_tokens,
@@ -88,21 +125,28 @@ class OpenAiEngine:
         if request.choices:
             choice = {"type": "string", "enum": [choice.strip() for choice in request.choices]}
             schema = {"type": "object", "properties": {"reply": choice}, "required": ["reply"]}
-            arguments["response_format"] = _json_format(schema | {"additionalProperties": False})
+            arguments["response_format"] = response_format(schema | {"additionalProperties": False}, program)
             arguments["max_tokens"] = request.max_tokens + _CHOICE_WRAPPING_TOKENS
-        elif request.guidance and request.guidance.backend == "lmfe" and owner == VLLM:
+        elif request.guidance and request.guidance.backend == "lmfe" and program is Program.VLLM:
             extra["vllm_xargs"] = lmfe_arguments(request.guidance)
         elif request.guidance:
-            arguments["response_format"] = _json_format(request.guidance.schema)
+            arguments["response_format"] = response_format(request.guidance.schema, program)
         return arguments
 
     def _reply(self, request: Request) -> Reply:
         server = self._server(_backend(request))
-        arguments, started = self._arguments(request, server.owner(self._name)), perf_counter()
+        arguments, started = self._arguments(request, self._listing(server).program), perf_counter()
         try:
             completion = server.complete(model=self._name, **arguments)
         except Refused as refusal:
             return Reply(finish="error", error=str(refusal))
+        except OutOfTokens:
+            reply = Reply(reported_tokens=arguments["max_tokens"], seconds=perf_counter() - started)
+            if request.choices:
+                _read_choice(request, reply)
+            return reply
+        if (name := getattr(completion, "model", None)) and name != self._answered_as.setdefault(server.url, name):
+            raise ModelChanged(f"{server.url} answered as {self._answered_as[server.url]}, and then as {name}")
         choice, usage = completion.choices[0], completion.usage
         written = (usage and usage.completion_tokens) or 0
         used_up = choice.finish_reason is None and written >= arguments["max_tokens"]

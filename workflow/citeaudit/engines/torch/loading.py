@@ -3,6 +3,7 @@
 from typing import Any
 
 import torch
+from safetensors import SafetensorError
 from transformers import AutoConfig
 from transformers.utils import logging
 
@@ -14,6 +15,11 @@ from citeaudit.errors import InputError
 def _from_hub(loader: Any, name: str, runtime: Runtime, **options: Any) -> Any:
     try:
         return loader.from_pretrained(name, revision=runtime.revision(name), **options)
+    except SafetensorError as error:
+        raise InputError(
+            f"the weights of {name!r} are damaged ({error}); replace them, or run `hf cache rm model/{name}` so "
+            "that they are downloaded again"
+        ) from error
     except (OSError, ValueError) as error:
         raise InputError(f"cannot load the model {name!r}: {str(error).splitlines()[0]}") from error
 
@@ -22,10 +28,18 @@ def load_config(name: str, runtime: Runtime) -> Any:
     return _from_hub(AutoConfig, name, runtime)
 
 
+def prepared_device(name: str, runtime: Runtime) -> str:
+    if (device := runtime.device_of(name)) != "cpu":
+        if not torch.cuda.is_available():
+            raise InputError("resources.gpus asks for a GPU, but torch sees none; set it to 0 to use the CPU")
+        # On recent cards torch prefers cuDNN's attention in 16 bits. It plans anew for each shape, and has been
+        # seen to write wrong text (pytorch issue 193893).
+        torch.backends.cuda.enable_cudnn_sdp(False)
+    return device
+
+
 def load_model(loader: Any, name: str, runtime: Runtime) -> Any:
-    device = runtime.device_of(name)
-    if device != "cpu" and not torch.cuda.is_available():
-        raise InputError("resources.gpus asks for a GPU, but torch sees none; set it to 0 to use the CPU")
+    device = prepared_device(name, runtime)
     if runtime.threads:
         torch.set_num_threads(runtime.threads)
     logging.disable_progress_bar()
@@ -33,6 +47,6 @@ def load_model(loader: Any, name: str, runtime: Runtime) -> Any:
         return _from_hub(loader, name, runtime, dtype=getattr(torch, runtime.dtype)).to(device).eval()
 
 
-def is_built_for_cuda() -> bool:
-    """Asked of torch, which vLLM's build must match, since importing vLLM is slow."""
-    return bool(torch.version.cuda)
+def cuda_version() -> str | None:
+    """That which torch was built for, if any. vLLM's build must match it, and is slow to import."""
+    return torch.version.cuda

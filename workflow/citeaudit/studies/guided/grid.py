@@ -50,7 +50,9 @@ def _arms(grid: Grid, run: GuidedRun, turns: int, seed: int | None, timed: bool 
         sharing = served.url or backend_of(arm) or "xgrammar"
         if serving.can.mix_backends:
             sharing = "" if timed else f"turns{turns}"
-        cells[arm] = grid.cell(REPLIES, labels, job, models=[run.model], libraries=libraries, sharing=sharing)
+        cells[arm] = grid.cell(
+            REPLIES, labels, job, models=[run.model], libraries=libraries, sharing=sharing, backend=backend_of(arm)
+        )
     return cells
 
 

@@ -11,7 +11,7 @@ from citeaudit.attribution.judges import Remembering, load_judge
 from citeaudit.attribution.pairs import Judge
 from citeaudit.engines import open_engine
 from citeaudit.engines.base import Engine, Runtime
-from citeaudit.engines.cache import CachedEngine, CallCache
+from citeaudit.engines.cache import CachedEngine
 from citeaudit.store.records import Gold
 from citeaudit.studies.thinkcite.records import Answer, Cost, SearchRecord, Step, StoredNode
 from citeaudit.studies.thinkcite.search import mcts
@@ -61,7 +61,7 @@ def models_for(runtime: Runtime) -> tuple[Callable[[str], Engine], Callable[[str
 
     @cache
     def engine(name: str) -> Engine:
-        return CachedEngine(open_engine(name, runtime), CallCache(name, runtime))
+        return CachedEngine(open_engine(name, runtime), name, runtime)
 
     return engine, cache(partial(load_judge, runtime=runtime))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from citeaudit.analysis.groups import Group, Samples, System
-from citeaudit.analysis.scored import Scored
+from citeaudit.analysis.scored import Scored, refused_arguments
 from citeaudit.stats.samples import averaged
 from citeaudit.studies.guided.scoring.baselines import Layout
 from citeaudit.studies.guided.settings import Extractor
@@ -60,9 +60,11 @@ class GuidedRuns:
 
 def guided_runs(cells: list[Scored]) -> list[GuidedRuns]:
     runs: dict[tuple[str, str, str], GuidedRuns] = {}
+    never_greedy = {cell.labels.model for cell in cells if "temperature" in refused_arguments(cell.notes)}
     for cell in cells:
         labels = cell.labels
-        key = (labels.dataset, labels.model, "greedy" if labels.seed is None else "sampled")
+        unseeded = "server-sampled" if labels.model in never_greedy else "greedy"
+        key = (labels.dataset, labels.model, unseeded if labels.seed is None else "sampled")
         run = runs.setdefault(key, GuidedRuns(Group("guided", key[0], key[1], {}, key[2])))
         if cell.kind != "guided":
             (run.causes if cell.kind == "causes" else run.replays)[labels.turns or 0] = cell

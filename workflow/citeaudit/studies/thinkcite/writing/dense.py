@@ -9,6 +9,7 @@ from sentence_transformers import SentenceTransformer
 
 from citeaudit.engines.base import Runtime
 from citeaudit.engines.startup import starting
+from citeaudit.engines.torch.loading import prepared_device
 from citeaudit.errors import InputError
 
 
@@ -23,7 +24,7 @@ def _encoder(name: str, revision: str | None, device: str, dtype: str) -> Any:
 
 class DenseIndex:
     def __init__(self, texts: Sequence[str], name: str, runtime: Runtime) -> None:
-        self._encoder = _encoder(name, runtime.revision(name), runtime.device_of(name), runtime.dtype)
+        self._encoder = _encoder(name, runtime.revision(name), prepared_device(name, runtime), runtime.dtype)
         self._vectors = self._encoder.encode_document(list(texts), normalize_embeddings=True, show_progress_bar=False)
 
     def rank(self, query: str) -> list[int]:
