@@ -8,6 +8,8 @@ import pytest
 from conftest import ROOT, edit
 from projects import change, repository, rows_of, run
 
+_NOT_RESULTS = {".snakemake", "__pycache__", ".kept"}
+
 
 def edges(folder):
     dot = run(folder, "snakemake", "--rulegraph", HF_HUB_OFFLINE="1")
@@ -16,7 +18,7 @@ def edges(folder):
 
 
 def files_of(folder):
-    paths = (path for path in folder.rglob("*") if path.is_file() and not {".snakemake", "__pycache__"} & {*path.parts})
+    paths = (path for path in folder.rglob("*") if path.is_file() and _NOT_RESULTS.isdisjoint(path.parts))
     return {path: path.read_bytes() for path in paths}
 
 
