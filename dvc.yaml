@@ -5,7 +5,7 @@ stages:
     # Only Snakemake can tell whether a cell is missing. It also puts back those that `dvc exp run` has removed.
     always_changed: true
     # workflow/profiles is left out, so that the choice of executor never touches dvc.lock.
-    deps: [Snakefile, workflow/citeaudit, workflow/rules, data, pins.yaml]
+    deps: [Snakefile, workflow/citeaudit, workflow/rules, data, presets, pins.yaml]
     params:
       - params.yaml:
     outs:
@@ -14,7 +14,7 @@ stages:
           persist: true
   analysis:
     cmd: snakemake --cores all
-    deps: [Snakefile, workflow/citeaudit, workflow/rules, data, pins.yaml, results/cells]
+    deps: [Snakefile, workflow/citeaudit, workflow/rules, data, presets, pins.yaml, results/cells]
     params:
       - params.yaml:
     outs:

@@ -98,61 +98,6 @@ judges:
     cross-encoder/nli-deberta-v3-small: fa2804872c3b4bd748f38c0185cc85775361e735
     facebook/bart-large-mnli: d7645e127eaf1aefc7862fd59a17a5aa8558b8ce
     google/flan-t5-base: 7bcac572ce56db69c1ea7c8af255c5d7c9672fc2
-public:
-  data:
-    asqa_first_100_examples.json: 
-      88b01b3ccd339713cc5f74ddf7b56c5bf83aa8d17e5690dffe86a01ac70bcdc9
-    eli5_first_100_examples.json: 
-      097c8482cbf4f4b31097388162e7be39152eebecb3c849293c37b3710a3f8243
-    qa_benchmark_gold.csv: 
-      d76827c2677b218f196b73f70a32b80b1d9277ecbbf75417723e505736d0b5b1
-    qampari_first_100_examples.json: 
-      4382a4d05f60cc6964c939fd7b6dc202e26e38397da1f739c851bb9cc8e94ad9
-    xquad.en.json: 
-      e4c57d1c9143aaa1c5d265ba5987a65f4e69528d2a98f29d6e75019b10344f29
-  generation:
-    causes: '1'
-    guided: '1'
-    search: '1'
-    verdicts: '1'
-  libraries:
-    bm25s: 0.3.17
-    llguidance: 1.9.1
-    lm-format-enforcer: 0.11.3
-    outlines: 1.3.3
-    outlines-core: 0.2.14
-    pysbd: 0.3.4
-    tokenizers: 0.23.3
-    torch: 2.13.0
-    transformers: 5.27.1
-    xgrammar: 0.2.9
-  models:
-    HuggingFaceTB/SmolLM2-135M: 93efa2f097d58c2a74874c7e644dbc9b0cee75a2
-    HuggingFaceTB/SmolLM2-135M-Instruct: 
-      12fd25f77366fa6b3b4b768ec3050bf629380bac
-    HuggingFaceTB/SmolLM2-360M-Instruct: 
-      a10cc1512eabd3dde888204e902eca88bddb4951
-    MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli: 
-      6f5cf0a2b59cabb106aca4c287eed12e357e90eb
-    facebook/bart-large-mnli: d7645e127eaf1aefc7862fd59a17a5aa8558b8ce
-public-development:
-  data:
-    asqa_first_100_examples.json: 
-      88b01b3ccd339713cc5f74ddf7b56c5bf83aa8d17e5690dffe86a01ac70bcdc9
-  generation:
-    search: '1'
-    verdicts: '1'
-  libraries:
-    bm25s: 0.3.17
-    tokenizers: 0.23.3
-    torch: 2.13.0
-    transformers: 5.27.1
-  models:
-    HuggingFaceTB/SmolLM2-135M: 93efa2f097d58c2a74874c7e644dbc9b0cee75a2
-    HuggingFaceTB/SmolLM2-135M-Instruct: 
-      12fd25f77366fa6b3b4b768ec3050bf629380bac
-    MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli: 
-      6f5cf0a2b59cabb106aca4c287eed12e357e90eb
 search-development:
   data:
     asqa_first_100_examples.json: 

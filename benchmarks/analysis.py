@@ -8,7 +8,7 @@ from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from citeaudit.planning.plan import load_plan
+from citeaudit.rerun.plan.plan import load_plan
 
 from benchmarks.measure import CITEAUDIT, CORES, ROOT, command
 from benchmarks.synthetic import write_cells

@@ -1,14 +1,14 @@
 """The torch engine against a plain loop, and a judge's pace, on the first CUDA device."""
 
 import torch
-from citeaudit.attribution.judges import load_judge
-from citeaudit.attribution.pairs import Pair
 from citeaudit.datasets.fetch import fetch
 from citeaudit.datasets.wice import read_wice
 from citeaudit.engines import open_engine
 from citeaudit.engines.base import Runtime
 from citeaudit.engines.canary import prove
-from citeaudit.studies.guided.settings import ARMS, backend_of
+from citeaudit.rerun.studies.guided.settings import ARMS, backend_of
+from citeaudit.scoring.judges.loading import load_judge
+from citeaudit.scoring.judges.pairs import Pair
 
 from benchmarks.grid import QUESTIONS, TURNS, Seconds, loop, requests_for
 from benchmarks.measure import CORES, MODEL, report_ratio, timed

@@ -18,9 +18,9 @@ from citeaudit.engines.canary import prove
 from citeaudit.engines.prompting import Prompter
 from citeaudit.engines.serving import Serving
 from citeaudit.engines.vllm.names import BUILT_IN
-from citeaudit.planning.params import load_settings
-from citeaudit.studies.guided.design.experiment import Experiment
-from citeaudit.studies.guided.settings import ARMS, Arm, GuidedJob, backend_of
+from citeaudit.rerun.plan.params import load_settings
+from citeaudit.rerun.studies.guided.design.experiment import Experiment
+from citeaudit.rerun.studies.guided.settings import ARMS, Arm, GuidedJob, backend_of
 
 from benchmarks import floor
 from benchmarks.measure import CORES, MODEL, ROOT, alone, in_shards, report_ratio, timed

@@ -9,7 +9,7 @@ from citeaudit.engines import open_engine
 from citeaudit.engines.base import Request, Runtime
 from citeaudit.engines.canary import prove
 from citeaudit.engines.prompting import Prompter
-from citeaudit.studies.guided.settings import ARMS, backend_of
+from citeaudit.rerun.studies.guided.settings import ARMS, backend_of
 from citeaudit.validation import Dtype
 
 from benchmarks import floor, llama_cpp

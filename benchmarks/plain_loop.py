@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from citeaudit.constraints.base import Matcher
+from citeaudit.engines.backends.base import Matcher
 from citeaudit.engines.base import Request, Runtime
 from citeaudit.engines.grammars import Grammars
 from citeaudit.engines.prompting import Prompter

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
-from citeaudit.attribution.pairs import Pair
 from citeaudit.datasets.alce import read_alce
 from citeaudit.datasets.fetch import fetch
 from citeaudit.engines.base import Continuation, Runtime
-from citeaudit.planning.params import load_settings
-from citeaudit.studies.thinkcite.answering import Answerer, models_for
-from citeaudit.studies.thinkcite.grid import procedure_for
-from citeaudit.studies.thinkcite.settings import Method, SearchJob
-from citeaudit.studies.thinkcite.writing.problems import Problem, problems_for
+from citeaudit.rerun.plan.params import load_settings
+from citeaudit.rerun.studies.search.answering import Answerer, models_for
+from citeaudit.rerun.studies.search.grid import procedure_for
+from citeaudit.rerun.studies.search.settings import Method, SearchJob
+from citeaudit.rerun.studies.search.writing.problems import Problem, problems_for
+from citeaudit.scoring.judges.pairs import Pair
 
 from benchmarks.measure import CORES, MODEL, ROOT, alone, in_shards, report_ratio, timed
 

@@ -6,20 +6,30 @@ from functools import cache
 from itertools import combinations
 from typing import cast
 
-from citeaudit.attribution.judges import overlap
 from citeaudit.datasets.types import Passage
-from citeaudit.planning.plan import Plan
-from citeaudit.store.cells import Cell
-from citeaudit.store.parts import as_line
-from citeaudit.store.reading import Header
-from citeaudit.store.records import Document, Gold
-from citeaudit.studies.guided.design.schema import response_schema, written
-from citeaudit.studies.guided.design.trials import PAPER_ID_CHARACTERS, paper_shaped_id
-from citeaudit.studies.guided.records import CausesRecord, Divergence, GuidedRecord
-from citeaudit.studies.guided.settings import ARMS, GuidedJob, ReplyForm
-from citeaudit.studies.thinkcite.records import Answer, Cost, RatedReward, RatingsRecord, SearchRecord, Step, StoredNode
-from citeaudit.studies.thinkcite.settings import SearchJob
-from citeaudit.studies.thinkcite.verdicts import judge_records
+from citeaudit.records import Document, Gold
+from citeaudit.rerun.cells.cell import Cell
+from citeaudit.rerun.cells.parts import as_line
+from citeaudit.rerun.cells.reading import Header
+from citeaudit.rerun.plan.plan import Plan
+from citeaudit.rerun.studies.guided.design.trials import PAPER_ID_CHARACTERS, paper_shaped_id
+from citeaudit.rerun.studies.guided.records import CausesRecord, Divergence
+from citeaudit.rerun.studies.guided.settings import ARMS, GuidedJob
+from citeaudit.rerun.studies.search.records import (
+    Answer,
+    Cost,
+    RatedReward,
+    RatingsRecord,
+    SearchRecord,
+    Step,
+    StoredNode,
+)
+from citeaudit.rerun.studies.search.settings import SearchJob
+from citeaudit.rerun.studies.search.verdicts import judge_records
+from citeaudit.scoring.judges.loading import overlap
+from citeaudit.scoring.replies.form import ReplyForm
+from citeaudit.scoring.replies.record import GuidedRecord
+from citeaudit.scoring.replies.schema import response_schema, written
 
 QUESTIONS = {"siu-rag-data": 507, "asqa-full": 948, "qampari-full": 1000, "eli5-full": 1000, "alce-ratings": 200}
 # Each cell draws its records from so many, since making each anew would take longer than the analysis.

@@ -4,17 +4,16 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import blank_figures
 import pytest
+import scripted_engine
+import warm_start
 from citeaudit.cli import main
+from common import KEY, ROOT, STORED, SUPPORT
 from hypothesis import settings
 from mock_server import MockServer
-
-ROOT = Path(__file__).parent.parent
-STORED = ROOT / "tests/fixtures/format-1"
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-KEY = "sk-made-up-for-this-test"
-NLI = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -64,21 +63,41 @@ def server(monkeypatch):
         server.shutdown()
 
 
-def shell(*command, cwd=None, code=0, **environment):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(
-        list(map(str, command)), cwd=cwd, env=os.environ | {"PATH": path} | environment, capture_output=True, text=True
-    )
-    assert done.returncode == code, done.stdout + done.stderr
-    return done.stdout + done.stderr
+@pytest.fixture
+def stand_in(monkeypatch):
+    """Replaces one of the package's modules, here and in each process that the test starts."""
+
+    def replace(name, module):
+        monkeypatch.setitem(sys.modules, name, module)
+        monkeypatch.setenv("STAND_INS", f"{name}={module.__name__}", prepend=" ")
+
+    monkeypatch.setenv("PYTHONPATH", str(SUPPORT))
+    return replace
 
 
-def edit(path, old, new):
-    text = Path(path).read_text()
-    assert old in text
-    Path(path).write_text(text.replace(old, new, 1))
+@pytest.fixture(autouse=True)
+def _figures_only_where_they_are_the_subject(request, stand_in):
+    if not request.node.get_closest_marker("figures"):
+        stand_in("citeaudit.rerun.report.figures", blank_figures)
 
 
-def write_lines(path, rows):
-    path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows))
-    return path
+@pytest.fixture
+def scripted(stand_in):
+    stand_in("citeaudit.engines.torch.engine", scripted_engine)
+
+
+@pytest.fixture(scope="session")
+def _warm_server():
+    # A socket's path must be short.
+    with TemporaryDirectory() as folder:
+        command = [sys.executable, SUPPORT / "warm_start.py", address := f"{folder}/socket"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+            server.stdout.readline()
+            yield address
+            server.kill()
+
+
+@pytest.fixture(autouse=True)
+def _warm_start(request, monkeypatch, _warm_server):
+    if not request.node.get_closest_marker("cold_start"):
+        monkeypatch.setenv(warm_start.ADDRESS, _warm_server)

@@ -10,11 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
-from citeaudit.attribution.judges import load_judge
-from citeaudit.attribution.pairs import Pair
 from citeaudit.engines.base import Request, Runtime
 from citeaudit.engines.torch.engine import TorchEngine
-from conftest import ROOT, shell
+from citeaudit.scoring.judges.loading import load_judge
+from citeaudit.scoring.judges.pairs import Pair
+from common import ROOT, shell
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 from tiny_models import JUDGES, tiny_model

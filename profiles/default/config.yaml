@@ -1,7 +1,7 @@
 # Snakemake reads this by itself. Any option on the command line replaces the one here.
 __use_yte__: true
 __definitions__:
-  - from citeaudit.pipeline import machine
+  - from citeaudit.rerun.stages import machine
 # What a job is made from is in its outputs' names, so an edited rule is no reason to run it.
 rerun-triggers: [mtime]
 rerun-incomplete: true

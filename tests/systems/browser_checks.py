@@ -8,7 +8,7 @@ from contextlib import chdir
 from pathlib import Path
 
 import pytest
-from conftest import STORED
+from common import STORED
 from playwright.sync_api import expect, sync_playwright
 from projects import plan, publish, records_in
 
@@ -31,6 +31,9 @@ def report(tmp_path_factory):
                 cell.path.write_text("\n".join([header, *map(json.dumps, records), ""]))
         publish(plan())
         return Path("results/stored/report.html").absolute()
+
+
+pytestmark = pytest.mark.figures
 
 
 @pytest.fixture(params=[1280, 375], ids=["desktop", "phone"])

@@ -14,17 +14,18 @@ from itertools import product
 import jsonschema
 import pytest
 import torch
-from citeaudit.attribution.judges import load_judge
-from citeaudit.attribution.pairs import Pair
 from citeaudit.datasets.collection import read_collection
 from citeaudit.datasets.settings import Reading
 from citeaudit.engines.base import Runtime
 from citeaudit.engines.torch.engine import TorchEngine
-from citeaudit.planning.params import load_settings
-from citeaudit.store.reading import read_header
-from citeaudit.studies.guided.design.experiment import Experiment
-from citeaudit.studies.guided.settings import ARMS, Bounds, GuidedJob
-from conftest import ROOT, shell
+from citeaudit.rerun.cells.reading import read_header
+from citeaudit.rerun.plan.params import load_settings
+from citeaudit.rerun.studies.guided.design.experiment import Experiment
+from citeaudit.rerun.studies.guided.settings import ARMS, GuidedJob
+from citeaudit.scoring.judges.loading import load_judge
+from citeaudit.scoring.judges.pairs import Pair
+from citeaudit.scoring.replies.form import Bounds
+from common import ROOT, shell
 from projects import change, content, make_missing, plan
 from tiny_models import JUDGES, tiny_model
 
@@ -161,8 +162,8 @@ def test_the_workflow_makes_the_cells_of_a_cpu(stored, model, device):
 def test_weights_that_do_not_fit_are_refused_with_the_cause(model):
     code = f"""
 import torch
-from citeaudit.attribution.judges import load_judge
-from citeaudit.attribution.pairs import Pair
+from citeaudit.scoring.judges.loading import load_judge
+from citeaudit.scoring.judges.pairs import Pair
 from citeaudit.engines.base import Runtime
 from citeaudit.errors import reported
 torch.cuda.set_per_process_memory_fraction(1e-9)

@@ -3,7 +3,7 @@
 import csv
 import shutil
 
-from conftest import MODEL, ROOT, shell
+from common import MODEL, ROOT, shell
 
 from benchmarks import llama_cpp
 

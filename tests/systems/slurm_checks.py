@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from conftest import shell
+from common import shell
 from projects import change, content, environment_of, plan, records_in, repository, run
 
 FOLDER = Path("/etc/slurm")
@@ -140,7 +140,7 @@ def test_a_grid_runs_through_dvc_and_survives_a_time_out(project):
         # Held still, the job must run into its limit.
         for process in psutil.process_iter(["cmdline", "cwd"]):
             command = " ".join(process.info["cmdline"] or [])
-            if process.info["cwd"] == str(project) and "citeaudit.pipeline" in command and "_turns1_" in command:
+            if process.info["cwd"] == str(project) and "citeaudit.rerun.stages" in command and "_turns1_" in command:
                 process.suspend()
         assert dvc.wait(600) == 0
     assert queue("--states=TIMEOUT") and finished in cell.path.read_text()

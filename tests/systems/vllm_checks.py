@@ -19,9 +19,9 @@ from citeaudit.engines import open_engine
 from citeaudit.engines.base import Continuation, Runtime
 from citeaudit.engines.serving import Serving
 from citeaudit.engines.vllm.names import serve_command
-from citeaudit.store.reading import read_header
-from citeaudit.studies.guided.settings import ARMS
-from conftest import MODEL, ROOT, STORED, shell
+from citeaudit.rerun.cells.reading import read_header
+from citeaudit.rerun.studies.guided.settings import ARMS
+from common import MODEL, ROOT, STORED, shell
 from projects import change, plan, records_in
 
 from benchmarks.grid import VLLM_ON_A_CPU

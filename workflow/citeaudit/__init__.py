@@ -1,6 +1,5 @@
 """Re-runs and audits papers on citations in RAG. Three functions are public; see docs/scoring.md."""
 
-from importlib import import_module
 from typing import Any
 
 from citeaudit.errors import InputError
@@ -12,4 +11,6 @@ def __getattr__(name: str) -> Any:
     # They bring pandas, which no command should wait for.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.frames"), name)
+    from citeaudit import api
+
+    return getattr(api, name)

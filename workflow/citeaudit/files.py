@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,6 +18,7 @@ MAX_SETTINGS_BYTES = MEGABYTE
 MAX_NESTING = 64
 MAX_SETTINGS_VALUES = 200_000
 _PAPER_SUFFIXES = (".pdf", ".tex", ".md", ".markdown", ".gz", ".tgz", ".tar", ".zip")
+_ESCAPES = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(?P<lone>\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries the workflow inside the package; a checkout has it two levels up.
@@ -98,8 +100,16 @@ def write_yaml(path: Path, value: Any, comment: str) -> None:
     write_whole(path, as_yaml(value, comment))
 
 
+def without_lone_surrogates(json_text: str) -> str:
+    """JSON can escape half of a character, which no encoder or tokenizer takes. It becomes U+FFFD."""
+    if "\\ud" not in json_text and "\\uD" not in json_text:
+        return json_text
+    return _ESCAPES.sub(lambda match: r"\ufffd" if match["lone"] else match[0], json_text)
+
+
 def parse_json_values(text: str, where: object) -> list[tuple[int, Any]]:
     """Each top-level value with its line: one for JSON, many for JSON Lines."""
+    text = without_lone_surrogates(text)
     decoder, values, position, line = json.JSONDecoder(), list[tuple[int, Any]](), 0, 1
     while True:
         start = json.decoder.WHITESPACE.match(text, position).end()  # type: ignore[attr-defined]
@@ -122,7 +132,7 @@ def write_whole(path: Path, text: str | bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
-        # A lone surrogate from a user's JSON goes back out as the escape it came in as.
+        # A file's name, or a server's reply, may hold what UTF-8 cannot.
         scratch.write_bytes(text.encode(errors="backslashreplace") if isinstance(text, str) else text)
         scratch.replace(path)
     except OSError as error:

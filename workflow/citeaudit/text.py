@@ -6,6 +6,10 @@ from collections import Counter
 from functools import lru_cache
 from itertools import starmap
 
+_TAGS = "(?:think|thinking|thought|reasoning)"
+_THOUGHTS = re.compile(rf"\A.*</{_TAGS}>|<{_TAGS}>.*\Z", re.DOTALL | re.IGNORECASE)
+_CLOSED_THOUGHTS = re.compile(rf"<{_TAGS}>.*?(?:</{_TAGS}>|\Z)", re.DOTALL | re.IGNORECASE)
+
 
 def words(text: str) -> list[str]:
     return re.findall(r"\w+", unicodedata.normalize("NFC", text).replace("i\u0307", "i"))
@@ -60,3 +64,8 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 
 def listed(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def without_thoughts(output: str) -> str:
+    """A chat template may have written the opening tag, and a cut-off reply has no closing one."""
+    return _THOUGHTS.sub("", _CLOSED_THOUGHTS.sub("", output)).replace("<|im_end|>", "")

@@ -1,23 +1,26 @@
-"""What all validated input shares: no unknown key, and one plain message.
-
-A setting's default is frozen once released: a setting at its default stays out of a cell's hash, which is how a
-new setting leaves old cells standing. To change what users get, edit `params.yaml`.
-"""
+"""What all validated input shares: no unknown key, and one plain message."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from citeaudit.errors import InputError
+from citeaudit.own_code import is_own
 
-Model = TypeVar("Model", bound=BaseModel)
+Validated = TypeVar("Validated", bound=BaseModel)
 Name = Annotated[str, Field(pattern=r"^\w[\w.-]*$", max_length=60)]
 Dtype = Literal["float32", "bfloat16", "float16"]
 
 
 class Strict(BaseModel):
+    """A setting at the default that it was released with stays out of a cell's hash, so a new one renames no cell.
+
+    When a default changes, the old one goes into `released_defaults`, and never changes again.
+    """
+
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+    released_defaults: ClassVar[dict[str, Any]] = {}
 
     @model_validator(mode="before")
     @classmethod
@@ -29,10 +32,11 @@ class Strict(BaseModel):
         return value
 
 
-def one_of(registry: Iterable[str]) -> AfterValidator:
+def one_of(registry: Iterable[str], or_own: bool = False) -> AfterValidator:
     def check(name: str) -> str:
-        if name not in registry:
-            raise ValueError(f"unknown name {name!r}; allowed: {', '.join(map(repr, registry))}")
+        if name not in registry and not (or_own and is_own(name)):
+            own = ", or your own as module:name" if or_own else ""
+            raise ValueError(f"unknown name {name!r}; allowed: {', '.join(map(repr, registry))}{own}")
         return name
 
     return AfterValidator(check)
@@ -58,7 +62,7 @@ def causes_in(error: ValidationError) -> Iterator[tuple[tuple[str, ...], str]]:
         yield tuple(map(str, fault["loc"])), cause
 
 
-def validate(model: type[Model], value: Any, where: object) -> Model:
+def validate(model: type[Validated], value: Any, where: object) -> Validated:
     try:
         return model.model_validate(value)
     except ValidationError as error:

@@ -13,24 +13,38 @@ rule score:
     params:
         job=JOB,
     shell:
-        # It works in processes, each of which must keep to one thread.
-        "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 {params.job} analyse {threads} {output:q} 2>&1 | tee {log:q}"
+        analysis_command("score")
 
 
-use rule score as statistics with:
+rule statistics:
     input:
         rules.score.output,
     output:
         PLAN.work / "statistics.pickle",
     log:
         f"{LOGS}/statistics.log",
+    localrule: True
+    threads: workflow.cores or 1
+    resources:
+        mem_mb=2000,
+    params:
+        job=JOB,
+    shell:
+        analysis_command("statistics")
 
 
-use rule score as audit_papers with:
+rule audit_papers:
     input:
         ancient(paper_paths()),
     output:
         PLAN.work / "audit_papers.pickle",
     log:
         f"{LOGS}/audit_papers.log",
+    localrule: True
     threads: 1
+    resources:
+        mem_mb=2000,
+    params:
+        job=JOB,
+    shell:
+        analysis_command("audit_papers")

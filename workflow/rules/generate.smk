@@ -45,4 +45,4 @@ for derived in (False, True):
         params:
             python=lambda wildcards: sys.executable,
         shell:
-            "{params.python:q} -m citeaudit.store.parts {output:q} 2>&1 | tee {log:q}"
+            "{params.python:q} -m citeaudit.rerun.cells.parts {output:q} 2>&1 | tee {log:q}"

@@ -1,6 +1,6 @@
 # These keep fixed names. A stamp beside them says which settings, cells and code they are from.
 # Snakemake empties a folder that is a rule's output, and these may hold a user's files. So `--report` gets copies.
-use rule score as tables with:
+rule tables:
     input:
         rules.statistics.output,
         rules.audit_papers.output,
@@ -15,10 +15,17 @@ use rule score as tables with:
         ),
     log:
         f"{LOGS}/tables.log",
+    localrule: True
     threads: 1
+    resources:
+        mem_mb=2000,
+    params:
+        job=JOB,
+    shell:
+        analysis_command("tables")
 
 
-use rule score as figures with:
+rule figures:
     input:
         rules.tables.input,
     output:
@@ -31,12 +38,19 @@ use rule score as figures with:
         ),
     log:
         f"{LOGS}/figures.log",
+    localrule: True
+    threads: workflow.cores or 1
+    resources:
+        mem_mb=2000,
     params:
         job=JOB,
+        # For the captions.
         figures=lambda wildcards, output: os.path.abspath(output[1]),
+    shell:
+        analysis_command("figures")
 
 
-use rule score as report with:
+rule report:
     input:
         rules.tables.output[:2],
         rules.figures.output[0],
@@ -45,16 +59,32 @@ use rule score as report with:
         PLAN.folder / "report.html",
     log:
         f"{LOGS}/report.log",
+    localrule: True
+    threads: workflow.cores or 1
+    resources:
+        mem_mb=2000,
+    params:
+        job=JOB,
+    shell:
+        analysis_command("report")
 
 
 # A study's own target, or the audit's, ends with the stages above in one job, for each study that is finished.
-use rule score as partial_report with:
+rule partial_report:
     input:
         lambda wildcards: SCHEDULE.cells(wildcards.target),
     output:
         PLAN.folder / ".stamps" / f"{PLAN.fingerprint}.only-{{target}}.{{run}}",
     log:
         f"{LOGS}/{{target}}.{{run}}.log",
+    localrule: True
+    threads: workflow.cores or 1
+    resources:
+        mem_mb=2000,
+    params:
+        job=JOB,
+    shell:
+        analysis_command("partial_report")
 
 
 for target in ("audit", *STUDIES):

@@ -2,4 +2,4 @@
 
 from typing import Literal
 
-Verdict = Literal["supported", "contradicted", "inconclusive", "untestable"]
+ClaimVerdict = Literal["supported", "contradicted", "inconclusive", "untestable"]

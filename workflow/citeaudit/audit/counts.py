@@ -90,14 +90,6 @@ def corrected(counts: Counts) -> list[Table | Chart]:
         f"Clopper-Pearson interval].{marks} {counts.assumption}"
     )
     points = [Point(r["column"], f"{r['row']} (n = {r['n']:,})", r["value"], r["low"], r["high"]) for r in rows]
-    return [
-        Table(table.name, caption, rows, list(shown.values())),
-        Chart(
-            table.name,
-            f"{about}, as printed, with 95% intervals over {counts.denominator}.",
-            "forest",
-            f"{table.entry.about} (%)",
-            [Panel("", points)],
-            factor=100,
-        ),
-    ]
+    drawn = f"{about}, as printed, with 95% intervals over {counts.denominator}."
+    chart = Chart(table.name, drawn, "forest", f"{table.entry.about} (%)", [Panel("", points)], factor=100)
+    return [Table(table.name, caption, rows, list(shown.values())), chart]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from citeaudit.audit.checks import CHECKS
 from citeaudit.audit.ledger import Claim, Ledger
 from citeaudit.exhibits.tables import Table
 
@@ -17,8 +18,7 @@ def printed_rows(claim: Claim, ledger: Ledger) -> list[Table]:
     named, found = _names_in(claim.arguments), []
     for table in (table for name, table in ledger.tables.items() if name in named):
         rows = [row for row in table.rows if row in named]
-        # A ranking with no `rows` is against every other row.
-        rows = table.rows if not rows or (claim.check in ("ranking", "control") and "rows" not in named) else rows
+        rows = table.rows if not rows or (CHECKS[claim.check].against_every_row and "rows" not in named) else rows
         shown = [
             {"row": row} | {column: table.text(row, column) or "not seen" for column in table.columns} for row in rows
         ]

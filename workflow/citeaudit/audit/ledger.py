@@ -61,12 +61,12 @@ class Claim(Call):
     also: list[Call] = Field(default_factory=list)
 
 
-class Passage(Strict):
+class ProseExcerpt(Strict):
     where: str
     says: str
 
 
-class Unread(Strict):
+class UnreadTable(Strict):
     where: str
     why: str
 
@@ -76,8 +76,8 @@ class _LedgerFile(Strict):
     title: str
     check_tables: bool = False
     tables: dict[Name, Any] = Field(default_factory=dict)
-    unread: list[Unread] = Field(default_factory=list)
-    prose: list[Passage] = Field(default_factory=list)
+    unread: list[UnreadTable] = Field(default_factory=list)
+    prose: list[ProseExcerpt] = Field(default_factory=list)
     claims: dict[Name, Any] = Field(default_factory=dict)
 
 
@@ -170,8 +170,8 @@ class Ledger:
     tables: dict[str, PrintedTable]
     claims: dict[str, Claim]
     check_tables: bool = False
-    unread: list[Unread] = field(default_factory=list)
-    prose: list[Passage] = field(default_factory=list)
+    unread: list[UnreadTable] = field(default_factory=list)
+    prose: list[ProseExcerpt] = field(default_factory=list)
     faulty: frozenset[str] = frozenset()
 
     def table(self, name: str) -> PrintedTable:

@@ -1,20 +1,18 @@
 """Running every claim of some ledgers."""
 
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
-from importlib import import_module
 from pathlib import Path
 
-from citeaudit.audit import Verdict
+from citeaudit.audit import ClaimVerdict
 from citeaudit.audit.checks import finding
+from citeaudit.audit.checks.against_paper import against
+from citeaudit.audit.checks.automatic import observations
 from citeaudit.audit.checks.base import Finding
-from citeaudit.audit.consistency.against import against
-from citeaudit.audit.consistency.base import Observation
-from citeaudit.audit.consistency.every import observations
 from citeaudit.audit.counts import Counts, corrected
 from citeaudit.audit.evidence import printed_rows
 from citeaudit.audit.faults import Faults
 from citeaudit.audit.ledger import Call, Ledger, ledger_from, read_ledger
+from citeaudit.audit.readers import extraction
 from citeaudit.exhibits.charts import Chart
 from citeaudit.exhibits.tables import Table
 from citeaudit.files import is_ledger, read_yaml
@@ -24,16 +22,16 @@ from citeaudit.files import is_ledger, read_yaml
 class Audited:
     paper: str
     claim: str
-    verdict: Verdict
+    verdict: ClaimVerdict
     reason: str
     says: str
     where: str
     seen: str
     assumed: str
-    notes: list[str]
-    caveat: str
-    exhibit: str | None
-    model: str
+    notes: list[str] = field(default_factory=list)
+    caveat: str = ""
+    exhibit: str | None = None
+    model: str = ""
 
 
 @dataclass(frozen=True)
@@ -58,22 +56,25 @@ def _exhibit_for(found: Finding, call: Call, corrected_tables: list[Table | Char
     return next((exhibit.name for exhibit in [*found.exhibits, *read]), None)
 
 
-def _observed(paper: str, found: Iterable[tuple[str, Observation]]) -> list[Audited]:
-    return [
-        Audited(paper, name, one.verdict, one.reason, one.says, one.where, "first-hand", one.assumed, [], "", None, "")
-        for name, one in found
-    ]
-
-
-def _ledger(path: Path, faults: Faults) -> Ledger:
-    if is_ledger(path):
-        return ledger_from(read_yaml(path, as_strings=True), path, faults)
-    # A paper's readers are an extra, and slow to import.
-    return ledger_from(import_module("citeaudit.papers.extraction").extract(path), path, faults)
+def _audited(ledger: Ledger, name: str, findings: list[Finding], exhibit: str | None) -> Audited:
+    """The first finding is that of the claim's own check, and the others those under `also`."""
+    claim, (found, *others) = ledger.claims[name], findings
+    if found.verdict == "supported" and any(other.verdict == "contradicted" for other in others):
+        found = replace(found, verdict="inconclusive", reason=f"{found.reason} But a further check fails.")
+    if claim.observation:
+        ours = "Our observation, and no claim of the authors', so it has no verdict."
+        found = replace(found, verdict="untestable", reason=f"{ours} {found.reason}")
+    basis = ledger.tables.get(str(claim.arguments.get("table")))
+    seen = "second-hand" if basis and basis.entry.seen == "second-hand" else claim.seen
+    reason = f"{found.reason} {claim.caveat}".strip()
+    reason += "" if seen == "first-hand" else " (From second-hand sources, not the paper's text.)"
+    row = Audited(ledger.paper, name, found.verdict, reason, claim.says, claim.where, seen, found.assumed)
+    return replace(row, notes=[one.reason for one in others], caveat=claim.caveat, exhibit=exhibit, model=claim.model)
 
 
 def _audit_one(path: Path, typed: Path | None) -> Audit:
-    ledger, claims, exhibits, findings = _ledger(path, faults := Faults(path)), [], [], {}
+    written = read_yaml(path, as_strings=True) if is_ledger(path) else extraction.extract(path)
+    ledger, claims, exhibits, findings = ledger_from(written, path, faults := Faults(path)), [], [], {}
     for name, table in ledger.tables.items():
         if table.entry.out_of:
             with faults.at("tables", name, "out_of"):
@@ -85,37 +86,13 @@ def _audit_one(path: Path, typed: Path | None) -> Audit:
                 findings[name].append(finding(call, ledger, name))
     faults.tell()
     for name, claim in ledger.claims.items():
-        found, *others = findings[name]
-        notes = [other.reason for other in others]
-        if found.verdict == "supported" and any(other.verdict == "contradicted" for other in others):
-            found = replace(found, verdict="inconclusive", reason=f"{found.reason} But a further check fails.")
-        if claim.observation:
-            ours = "Our observation, and no claim of the authors', so it has no verdict."
-            found = replace(found, verdict="untestable", reason=f"{ours} {found.reason}")
-        basis = ledger.tables.get(str(claim.arguments.get("table")))
-        seen = "second-hand" if basis and basis.entry.seen == "second-hand" else claim.seen
-        reason = f"{found.reason} {claim.caveat}".strip() + (
-            "" if seen == "first-hand" else " (From second-hand sources, not the paper's text.)"
-        )
+        claims.append(_audited(ledger, name, findings[name], _exhibit_for(findings[name][0], claim, exhibits)))
+        exhibits += findings[name][0].exhibits
+    unclaimed = list(observations(ledger)) if ledger.check_tables else []
+    for name, one in [*unclaimed, *(against(read_ledger(typed), ledger) if typed else ())]:
         claims.append(
-            Audited(
-                ledger.paper,
-                name,
-                found.verdict,
-                reason,
-                claim.says,
-                claim.where,
-                seen,
-                found.assumed,
-                notes,
-                claim.caveat,
-                _exhibit_for(found, claim, exhibits),
-                claim.model,
-            )
+            Audited(ledger.paper, name, one.verdict, one.reason, one.says, one.where, "first-hand", one.assumed)
         )
-        exhibits += found.exhibits
-    claims += _observed(ledger.paper, observations(ledger) if ledger.check_tables else ())
-    claims += _observed(ledger.paper, against(read_ledger(typed), ledger) if typed else ())
     evidence = {(ledger.paper, name): printed_rows(claim, ledger) for name, claim in ledger.claims.items()}
     return Audit({ledger.paper: ledger.title}, claims, exhibits, evidence)
 

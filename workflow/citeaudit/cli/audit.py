@@ -59,8 +59,8 @@ def extract(
     as_json: JsonFlag = False,
 ) -> None:
     """Read a paper's tables into a ledger, which you can correct and add claims to."""
+    from citeaudit.audit.readers.extraction import extract as read_paper
     from citeaudit.files import as_yaml, write_whole
-    from citeaudit.papers.extraction import extract as read_paper
 
     if out and out.exists():
         raise InputError(f"{out}: is there already, and may hold corrections; name another file")

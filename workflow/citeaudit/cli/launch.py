@@ -6,7 +6,7 @@ from tempfile import TemporaryFile
 
 from citeaudit.errors import CANNOT_RUN, InputError
 from citeaudit.files import BUNDLED, PARAMS
-from citeaudit.pipeline.machine import runs_here
+from citeaudit.rerun.stages.machine import runs_here
 
 _PROBE_BYTES = 2**18
 _TALKATIVE = {"-n", "--dry-run", "--dryrun", "-p", "--printshellcmds", "--verbose", "-q", "--quiet"}

@@ -3,9 +3,12 @@
 from pathlib import Path
 
 from citeaudit.errors import InputError
-from citeaudit.files import BUNDLED, PARAMS, write_whole
+from citeaudit.files import BUNDLED, PARAMS, as_yaml, read_text, read_yaml, write_whole
+from citeaudit.rerun.plan.pins import PINS_COMMENT, PINS_FILE
 
-_COPIED = ("pins.yaml", "workflow/profiles/slurm/config.yaml", PARAMS)
+_PRESETS = ("quick", "real", "paper", "paper-2x80")
+# params.yaml comes last, since it marks a finished project.
+_COPIED = (*(f"presets/{name}.yaml" for name in _PRESETS), "workflow/profiles/slurm/config.yaml", PARAMS)
 _IGNORED = "/.snakemake/\n/data/downloads/\n/results/\n"
 
 
@@ -13,7 +16,9 @@ def make_project(folder: Path) -> None:
     """No file that is already there is touched."""
     if (folder / PARAMS).exists():
         raise InputError(f"{folder / PARAMS} is already there, and is left as it is")
-    files = {".gitignore": _IGNORED.encode()} | {name: (BUNDLED / name).read_bytes() for name in _COPIED}
+    pins = {name: own for name, own in read_yaml(BUNDLED / PINS_FILE, as_strings=True).items() if name in _PRESETS}
+    files = {".gitignore": _IGNORED, str(PINS_FILE): as_yaml(pins, PINS_COMMENT)}
+    files |= {name: read_text(BUNDLED / name) for name in _COPIED}
     try:
         for name, content in files.items():
             if not (path := folder / name).exists():

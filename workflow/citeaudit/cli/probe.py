@@ -29,9 +29,9 @@ def probe(
     as_json: JsonFlag = False,
 ) -> None:
     """Show what each backend accepts under a schema, beside what jsonschema says. Needs no model weights."""
-    from citeaudit.studies.guided.design.own_schema import read_schema
-    from citeaudit.studies.guided.grammars.probe import probe_backends, usual_schema
-    from citeaudit.studies.guided.grammars.probe_texts import texts_for
+    from citeaudit.rerun.studies.guided.grammars.probe import probe_backends, usual_schema
+    from citeaudit.rerun.studies.guided.grammars.probe_texts import texts_for
+    from citeaudit.scoring.replies.own_schema import read_schema
 
     loaded = read_schema(schema) if schema else usual_schema()
     rows = probe_backends(loaded, tokenizer, list(dict.fromkeys(texts or texts_for(loaded))), whitespace, timeout)
@@ -41,14 +41,10 @@ def probe(
     by_backend = {
         name: [row for row in rows if row.backend == name] for name in dict.fromkeys(row.backend for row in rows)
     }
-    overview = [
-        [
-            name,
-            "yes" if own[0].compiled else f"no: {own[0].error}",
-            f"{sum(row.accepted == row.valid for row in own)} of {len(own)}",
-        ]
-        for name, own in by_backend.items()
-    ]
+    overview = []
+    for name, own in by_backend.items():
+        agreeing = sum(row.accepted == row.valid for row in own)
+        overview.append([name, "yes" if own[0].compiled else f"no: {own[0].error}", f"{agreeing} of {len(own)}"])
     print_rows(["backend", "compiles", "agrees with jsonschema"], overview)
     shown = []
     for line in zip(*by_backend.values(), strict=True):
@@ -57,13 +53,8 @@ def probe(
             cells = [
                 words[row.accepted].upper() if row.accepted == (not row.valid) else words[row.accepted] for row in line
             ]
-            shown.append(
-                [
-                    text if len(text) <= _SHOWN_CHARACTERS else f"{text[:55]} ... {text[-30:]}",
-                    "yes" if line[0].valid else "no",
-                    *cells,
-                ]
-            )
+            short = text if len(text) <= _SHOWN_CHARACTERS else f"{text[:55]} ... {text[-30:]}"
+            shown.append([short, "yes" if line[0].valid else "no", *cells])
     if shown:
         say("\nEach text; capitals disagree with jsonschema:" if texts else "\nThe disagreements, in capitals:")
         print_rows(["text", "valid", *by_backend], shown)

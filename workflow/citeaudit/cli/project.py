@@ -6,48 +6,18 @@ from typing import Annotated, Any
 
 import typer
 
-from citeaudit.cli import data_options as data
+from citeaudit.cli.options import AFRESH_HELP, DesignOptions, RunOptions, with_options
 from citeaudit.cli.output import JsonFlag, print_json, say
 from citeaudit.errors import InputError
 
-Model = Annotated[str | None, typer.Option(help="A Hugging Face name or a folder; by default the quick preset's.")]
-Prompt = Annotated[Path | None, typer.Option(help="A text file with your own system prompt.")]
-Turns = Annotated[str | None, typer.Option(metavar="N,N", help="Numbers of example turns; by default 0,1,2.")]
-Questions = Annotated[int | None, typer.Option(min=1, help="Ask only so many questions; by default all.")]
-MaxTokens = Annotated[int | None, typer.Option(min=1, help="The longest reply.")]
-MaxAnswer = Annotated[int | None, typer.Option(min=1, help="Guided arms end the answer at so many characters.")]
-MaxIds = Annotated[int | None, typer.Option(min=2, help="Guided arms end the list at so many IDs.")]
-Sentences = Annotated[int | None, typer.Option(min=1, help="Cut each passage to so many sentences.")]
-Reorder = Annotated[
-    bool, typer.Option("--reorder", help="Put the gold passage of your own contexts at each position in turn.")
-]
-Afresh = Annotated[
-    bool, typer.Option("--afresh", help="Ask served models everything again. The stored cells stay, unused.")
-]
 
-
+@with_options
 def check(
-    context: typer.Context,
     file: Annotated[
         Path, typer.Argument(help="JSON Lines, JSON, CSV, Excel or Parquet, or a data set of params.yaml.")
     ],
-    model: Model = None,
-    turns: Turns = None,
-    questions: Questions = None,
-    max_tokens: MaxTokens = None,
-    prompt: Prompt = None,
-    schema: data.Schema = None,
-    answer_field: data.AnswerField = None,
-    ids_field: data.IdsField = None,
-    encoding: data.Encoding = "utf-8",
-    sheet: data.Sheet = None,
-    columns: data.Columns = None,
-    corpus: data.Corpus = None,
+    options: DesignOptions,
     as_json: JsonFlag = False,
-    max_answer: MaxAnswer = None,
-    max_ids: MaxIds = None,
-    sentences: Sentences = None,
-    reorder: Reorder = False,
 ) -> None:
     """Show what was understood of your file, and a sample prompt. Runs no model."""
     from citeaudit.cli.own_data import OwnData
@@ -57,7 +27,7 @@ def check(
     if dataset := named_dataset(file):
         file, found = contents(dataset)
     try:
-        own = OwnData(file, context.params, dataset)
+        own = OwnData(file, RunOptions(**vars(options)), dataset)
     except InputError as error:
         raise InputError("\n".join([str(error), *(f"{name}: {value}" for name, value in found.items())])) from error
     found |= own.summary()
@@ -88,43 +58,11 @@ def init(folder: Annotated[Path, typer.Argument(help="Made if it is not there.")
     say(f"Wrote {folder / 'params.yaml'}. Next: cd {shlex.quote(str(folder))} && citeaudit run")
 
 
+@with_options
 def run(
     context: typer.Context,
+    options: RunOptions,
     file: Annotated[Path | None, typer.Option("--data", help="Run study 1 on your own questions.")] = None,
-    model: Model = None,
-    servers: Annotated[
-        list[str] | None,
-        typer.Option("--server", metavar="[BACKEND=]URL", help="An OpenAI-compatible server; one for each backend."),
-    ] = None,
-    tokenizer: Annotated[
-        str | None, typer.Option(help="The served model's tokenizer, if its name is not that.")
-    ] = None,
-    key_variable: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The environment variable that holds the server's key.")
-    ] = None,
-    afresh: Afresh = False,
-    arms: Annotated[str | None, typer.Option(metavar="ARM,ARM", help="By default all six.")] = None,
-    turns: Turns = None,
-    questions: Questions = None,
-    max_tokens: MaxTokens = None,
-    rank_by: Annotated[
-        str | None, typer.Option(help="The metric that picks the arm; by default valid_success.")
-    ] = None,
-    skip_too_long: Annotated[
-        bool, typer.Option("--skip-too-long", help="Leave out questions that do not fit the model.")
-    ] = False,
-    prompt: Prompt = None,
-    schema: data.Schema = None,
-    answer_field: data.AnswerField = None,
-    ids_field: data.IdsField = None,
-    encoding: data.Encoding = "utf-8",
-    sheet: data.Sheet = None,
-    columns: data.Columns = None,
-    corpus: data.Corpus = None,
-    max_answer: MaxAnswer = None,
-    max_ids: MaxIds = None,
-    sentences: Sentences = None,
-    reorder: Reorder = False,
 ) -> None:
     """Run the workflow here, or with --data on your own questions. Further arguments go to Snakemake."""
     from citeaudit.cli.launch import launch
@@ -137,9 +75,9 @@ def run(
 
     from citeaudit.cli.own_data import OwnData
 
-    own = OwnData(file, context.params)
+    own = OwnData(file, options)
     if too_long := own.too_long():
-        if not skip_too_long:
+        if not options.skip_too_long:
             name, reason = next(iter(too_long.items()))
             raise InputError(
                 f"{file}: {len(too_long)} of the prompts are too long, such as that of question {name}: {reason}. "
@@ -147,8 +85,8 @@ def run(
             )
         own.skip(list(too_long))
     params = own.write_params()
-    if afresh:
-        from citeaudit.planning import plan
+    if options.afresh:
+        from citeaudit.rerun.plan import plan
 
         plan.ask_afresh(plan.load_plan(params, None))
     code = launch(params, context.args)
@@ -163,10 +101,10 @@ def pin(
     everything: Annotated[
         bool, typer.Option("--all", help="Also move the pins of stored cells, which renames them.")
     ] = False,
-    afresh: Afresh = False,
+    afresh: Annotated[bool, typer.Option("--afresh", help=AFRESH_HELP)] = False,
 ) -> None:
     """Pin the data, models and library versions that a preset's missing cells need, in pins.yaml."""
-    from citeaudit.planning import plan
+    from citeaudit.rerun.plan import plan
 
     loaded = plan.load_plan(params, preset)
     pinned = plan.pin(plan.ask_afresh(loaded) if afresh else loaded, everything)
@@ -182,10 +120,10 @@ def doctor(
     as_json: JsonFlag = False,
 ) -> None:
     """Say what would stop a preset here, and what it would cost. Exits with 1 if anything would."""
-    from citeaudit.planning import slurm
-    from citeaudit.planning.budget import METHOD, budgets_by_rule, expectation
-    from citeaudit.planning.plan import load_plan, with_servers_now
-    from citeaudit.planning.preflight import diagnose
+    from citeaudit.rerun.plan import slurm
+    from citeaudit.rerun.plan.budget import METHOD, budgets_by_rule, expectation
+    from citeaudit.rerun.plan.plan import load_plan, with_servers_now
+    from citeaudit.rerun.plan.preflight import diagnose
 
     plan, local = with_servers_now(load_plan(params, preset)), not slurm.setting("PARTITION")
     problems = diagnose(plan, local)

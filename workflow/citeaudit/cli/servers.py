@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from citeaudit.constraints import BACKENDS, SERVED_ONLY
 from citeaudit.engines import open_engine
+from citeaudit.engines.backends import BACKENDS, SERVED_ONLY
 from citeaudit.engines.base import Runtime
 from citeaudit.engines.canary import EngineFault, prove
 from citeaudit.engines.openai.dialects import Program, right_name
@@ -13,7 +13,7 @@ from citeaudit.engines.prompting import Prompter
 from citeaudit.engines.serving import OPENAI_KEY, Serving
 from citeaudit.engines.vllm.names import serve_command
 from citeaudit.errors import InputError
-from citeaudit.studies.guided.settings import Arm, backend_of
+from citeaudit.rerun.studies.guided.settings import Arm, backend_of
 from citeaudit.text import listed
 from citeaudit.validation import validate
 

@@ -7,7 +7,7 @@ from citeaudit.datasets.rows import read_rows
 from citeaudit.datasets.settings import GUIDED_LAYOUTS, Dataset
 from citeaudit.errors import InputError
 from citeaudit.files import PARAMS, content_digest, files_in, project_file
-from citeaudit.planning.params import load_settings
+from citeaudit.rerun.plan.params import load_settings
 
 
 def named_dataset(name: Path) -> Dataset | None:

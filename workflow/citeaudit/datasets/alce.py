@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from citeaudit.datasets.lists import items_of
-from citeaudit.datasets.rows import Row, as_text, keyed, read_json_rows, read_rows
+from citeaudit.datasets.rows import FileRow, as_text, keyed, read_rows
 from citeaudit.errors import InputError
-from citeaudit.store.records import Document, Gold
+from citeaudit.records import Document, Gold
 
 _RAGAS = {"user_input": "question", "response": "output", "retrieved_contexts": "docs"}
 
@@ -62,7 +62,7 @@ def _gold(fields: dict[str, Any], where: str) -> Gold:
     return gold
 
 
-def _item(row: Row) -> Item:
+def alce_item(row: FileRow) -> Item:
     fields, where = (
         {ours: row.fields[name] for name, ours in _RAGAS.items() if name in row.fields} | row.fields,
         row.where,
@@ -89,8 +89,5 @@ def _item(row: Row) -> Item:
     )
 
 
-def read_alce(path: Path, encoding: str | None = None) -> list[Item]:
-    if path.suffix.lower() not in (".parquet", ".csv", ".tsv", ".xlsx"):
-        return list(map(_item, read_json_rows(path, encoding)))
-    rows = read_rows(path, lambda names: bool({"output", "response"} & set(names)), "`output`", encoding or "utf-8")
-    return list(map(_item, rows))
+def read_alce(path: Path, encoding: str = "utf-8") -> list[Item]:
+    return list(map(alce_item, read_rows(path, lambda names: "question" in names, "`question`", encoding)))

@@ -10,6 +10,7 @@ from typing import Any
 
 from citeaudit.datasets.rows import as_text
 from citeaudit.errors import InputError
+from citeaudit.files import without_lone_surrogates
 
 _STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = re.compile(rf"{_STRING}|(?:np\.\w+|array)(?=\()|,\s*dtype=[^)]*|[\w.+-]+|\S", re.DOTALL)
@@ -33,7 +34,7 @@ def items_of(value: Any, where: str = "") -> list[Any]:
     if isinstance(value, str) and (value[:1] + value[-1:] in _BRACKETS or value.startswith("array([")):
         for read in (json.loads, lambda text: ast.literal_eval(_as_python(text))):
             with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
-                if isinstance(found := read(value), list | tuple | set | dict):
+                if isinstance(found := read(without_lone_surrogates(value)), list | tuple | set | dict):
                     value = sorted(found, key=str) if isinstance(found, set) else found
                 break
     if isinstance(value, dict) and value and all(isinstance(column, list) for column in value.values()):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import accumulate
 
-from citeaudit.datasets.rows import Row, as_text
+from citeaudit.datasets.rows import FileRow, as_text
 from citeaudit.datasets.squad import objects_under, passage_from_text, span_of
 from citeaudit.datasets.types import Collection, Passage, Question
 from citeaudit.errors import InputError
@@ -12,7 +12,7 @@ Evidence = dict[str, tuple[int, int]]
 Paragraphs = tuple[list[Passage], list[Passage], Evidence]
 
 
-def _hotpotqa(row: Row) -> Paragraphs:
+def _hotpotqa(row: FileRow) -> Paragraphs:
     facts: dict[str, list[int]] = {}
     for title, number in row.fields["supporting_facts"]:
         facts.setdefault(title, []).append(number)
@@ -30,7 +30,7 @@ def _hotpotqa(row: Row) -> Paragraphs:
     return paragraphs, gold, evidence
 
 
-def _musique(row: Row) -> Paragraphs:
+def _musique(row: FileRow) -> Paragraphs:
     listed, evidence = objects_under(row.fields, "paragraphs", row.where), Evidence()
     paragraphs = [passage_from_text(p["paragraph_text"].strip(), title=as_text(p["title"])) for p in listed]
     by_number = {item.get("idx"): passage for item, passage in zip(listed, paragraphs, strict=True)}
@@ -41,13 +41,13 @@ def _musique(row: Row) -> Paragraphs:
     return paragraphs, [passage for passage, is_gold in zip(paragraphs, supporting, strict=True) if is_gold], evidence
 
 
-LAYOUTS: dict[str, tuple[str, Callable[[Row], Paragraphs], str]] = {
+LAYOUTS: dict[str, tuple[str, Callable[[FileRow], Paragraphs], str]] = {
     "hotpotqa": ("HotpotQA", _hotpotqa, "`context` as [title, sentences] and `supporting_facts` as [title, number]"),
     "musique": ("MuSiQue", _musique, "`paragraphs`, each with `title`, `paragraph_text` and `is_supporting`"),
 }
 
 
-def read_multihop(layout: str, rows: list[Row]) -> Collection:
+def read_multihop(layout: str, rows: list[FileRow]) -> Collection:
     (title, read, needs), questions = LAYOUTS[layout], []
     answerable = [row for row in rows if as_text(row.fields.get("answerable")).lower() != "false"]
     for row in answerable:

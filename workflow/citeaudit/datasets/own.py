@@ -10,7 +10,7 @@ from typing import Any
 
 from citeaudit.datasets.columns import PASSAGE_ID_NAMES, USUAL_NAMES, columns_for, first_present, map_columns
 from citeaudit.datasets.lists import bare_ids, items_of, whole_number
-from citeaudit.datasets.rows import Row, as_text, keyed, read_rows
+from citeaudit.datasets.rows import FileRow, as_text, keyed, read_rows
 from citeaudit.datasets.settings import Reading, Role
 from citeaudit.datasets.squad import passage_from_text, read_squad
 from citeaudit.datasets.tags import TAG, embedded_passages, has_tags
@@ -193,7 +193,7 @@ def _context(given: list[Any], names: list[Any], corpus: _Corpus, logged: bool, 
 
 
 def _question(
-    row: Row, columns: dict[Role, list[str]], corpus: _Corpus, need_texts: bool, keep_absent: bool
+    row: FileRow, columns: dict[Role, list[str]], corpus: _Corpus, need_texts: bool, keep_absent: bool
 ) -> Question:
     def values(role: Role) -> list[Any]:
         return [value for name in columns.get(role, []) if (value := row.fields.get(name)) not in (None, "")]

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from citeaudit.datasets.alce import read_document
 from citeaudit.datasets.columns import PASSAGE_ID_NAMES, USUAL_NAMES, first_present
-from citeaudit.datasets.rows import Row, as_text, is_json, read_rows
+from citeaudit.datasets.rows import FileRow, as_text, is_json, read_rows
 from citeaudit.errors import InputError
 from citeaudit.files import parse_json_values, read_text
-from citeaudit.store.records import Document
+from citeaudit.records import Document
 
 MAX_FILES = 10_000
 # Longer passages are split, since several must fit in a prompt and in a judge's input.
@@ -21,7 +21,7 @@ def _paragraphs(path: Path, encoding: str) -> list[Document]:
     return [Document(title=path.stem, text=text) for text in re.split(r"\n\s*\n", read_text(path, encoding))]
 
 
-def _from_row(row: Row) -> list[Document]:
+def _from_row(row: FileRow) -> list[Document]:
     if isinstance(nested := row.fields.get(first_present(USUAL_NAMES["passages"], row.fields) or ""), list):
         return [read_document(item, row.where) for item in nested]
     if (text := first_present(USUAL_NAMES["text"], row.fields)) is None:
@@ -40,7 +40,7 @@ def _read(path: Path, encoding: str) -> list[Document]:
         return [passage for file in sorted(files) for passage in _paragraphs(file, encoding)]
     if path.suffix.lower() in (*_TEXT_SUFFIXES, ""):
         return _paragraphs(path, encoding)
-    if is_json(path):
+    if is_json(path, encoding):
         match parse_json_values(read_text(path, encoding), path):
             case [(_, [str(), *_] as texts)]:
                 return [read_document(text, str(path)) for text in texts]

@@ -26,13 +26,13 @@ HEADER_WITHIN_ROWS = 50
 MAX_ROWS = 1_048_576
 TABLE_SUFFIXES = (".parquet", ".jsonl", ".csv", ".tsv", ".xlsx", ".json", ".ndjson", ".xlsm")
 _UNREAD_SUFFIXES = (".xls", ".ods", ".numbers")
-Grid = list[tuple[int, list[str]]]
+NumberedRows = list[tuple[int, list[str]]]
 # Given the names in a row, says whether that row is the header.
 HeaderTest = Callable[[list[str]], bool]
 
 
 @dataclass(frozen=True)
-class Row:
+class FileRow:
     """`fields` is keyed by `column_key`. A table's repeated columns become a list."""
 
     where: str
@@ -49,11 +49,14 @@ def keyed(value: dict[str, Any]) -> dict[str, Any]:
     return {column_key(name): item for name, item in value.items()}
 
 
-def is_json(path: Path) -> bool:
-    return path.suffix.lower() in (".json", ".jsonl", ".ndjson")
+def is_json(path: Path, encoding: str | None) -> bool:
+    """A name such as `answers.txt` or `run.score` says nothing, so the text's start decides."""
+    if path.suffix.lower() in (*TABLE_SUFFIXES, *_UNREAD_SUFFIXES):
+        return path.suffix.lower() in (".json", ".jsonl", ".ndjson")
+    return bool(re.match(r"\s*(?:\[\s*)?\{", read_text(path, encoding)))
 
 
-def read_json_rows(path: Path, encoding: str | None = None) -> list[Row]:
+def read_json_rows(path: Path, encoding: str | None = None) -> list[FileRow]:
     """A list, an object with the list under `data`, or one object a line."""
     values = parse_json_values(read_text(path, encoding), path)
     unit = "line"
@@ -67,17 +70,17 @@ def read_json_rows(path: Path, encoding: str | None = None) -> list[Row]:
         if not isinstance(value, dict):
             raise InputError(f"{path}, {unit} {number}: expected an object, not {repr(value)[:60]}")
         if value:
-            rows.append(Row(f"{path}, {unit} {number}", number, keyed(value)))
+            rows.append(FileRow(f"{path}, {unit} {number}", number, keyed(value)))
     if not rows:
         raise InputError(f"{path}: holds no rows")
     return rows
 
 
-def read_rows(path: Path, is_header: HeaderTest, wanted: str, encoding: str, sheet: str | None = None) -> list[Row]:
+def read_rows(path: Path, is_header: HeaderTest, wanted: str, encoding: str, sheet: str | None = None) -> list[FileRow]:
     """`wanted` describes the header, for the message when no row is one."""
     if path.is_dir():
         return _read_folder(path, is_header, wanted, encoding, sheet)
-    if is_json(path):
+    if is_json(path, encoding):
         return read_json_rows(path, encoding)
     if path.suffix.lower() == ".parquet":
         return _read_parquet(path)
@@ -95,16 +98,18 @@ def read_rows(path: Path, is_header: HeaderTest, wanted: str, encoding: str, she
     raise _no_header(path, wanted, heads.values())
 
 
-def _read_folder(folder: Path, is_header: HeaderTest, wanted: str, encoding: str, sheet: str | None) -> list[Row]:
+def _read_folder(folder: Path, is_header: HeaderTest, wanted: str, encoding: str, sheet: str | None) -> list[FileRow]:
     """The files of one format. A published data set often holds the same rows in others too."""
     # Excel keeps a lock file beside a workbook that is open.
     files = [file for file in files_in(folder) if not file.name.startswith("~$")]
-    chosen: list[Row] = []
+    chosen: list[FileRow] = []
     for suffix in (*TABLE_SUFFIXES, *_UNREAD_SUFFIXES):
         for_suffix = [file for file in files if file.suffix.lower() == suffix]
+        # A .json file beside them may be the data set's description of itself.
+        beside = bool(chosen) and suffix == ".json"
+        for_suffix = [file for file in for_suffix if not (beside and read_text(file, encoding).strip() == "{}")]
         rows = [row for file in for_suffix for row in read_rows(file, is_header, wanted, encoding, sheet)]
-        if chosen and suffix == ".json":
-            # Such as a data set's description of itself.
+        if beside:
             rows = [row for row in rows if is_header(list(row.fields)) and row.fields.keys() & chosen[0].fields.keys()]
         if chosen and rows and _words_by_row(rows) != _words_by_row(chosen):
             raise InputError(
@@ -117,12 +122,12 @@ def _read_folder(folder: Path, is_header: HeaderTest, wanted: str, encoding: str
     return chosen
 
 
-def _words_by_row(rows: list[Row]) -> list[list[str]]:
+def _words_by_row(rows: list[FileRow]) -> list[list[str]]:
     """What is the same in every format, where one holds a list and another that list as text."""
     return sorted(sorted(words(" ".join(map(as_text, row.fields.values())))) for row in rows)
 
 
-def _read_parquet(path: Path) -> list[Row]:
+def _read_parquet(path: Path) -> list[FileRow]:
     import pyarrow
     from pyarrow.parquet import ParquetFile
 
@@ -137,7 +142,7 @@ def _read_parquet(path: Path) -> list[Row]:
         raise InputError(f"{path}: not a readable Parquet file ({str(error).splitlines()[0]})") from error
     check_nesting(values, path)
     rows = [
-        Row(f"{path}, row {number}", number, keyed(value))
+        FileRow(f"{path}, row {number}", number, keyed(value))
         for number, value in enumerate(values, 1)
         if any(map(as_text, value.values()))
     ]
@@ -160,7 +165,7 @@ def _split(text: str, separator: str, strict_for: Path | None) -> Iterable[tuple
         raise InputError(f"{strict_for}, row {number + 1}: a quotation mark is unpaired ({error})") from error
 
 
-def _read_workbook(path: Path, is_header: HeaderTest, wanted: str, sheet: str | None) -> list[Row]:
+def _read_workbook(path: Path, is_header: HeaderTest, wanted: str, sheet: str | None) -> list[FileRow]:
     import openpyxl
 
     require_file(path)
@@ -187,7 +192,7 @@ def _read_workbook(path: Path, is_header: HeaderTest, wanted: str, sheet: str | 
     return _under_header(grids[name][start:], f"{path}, sheet {name}")
 
 
-def _cells(computed: Any, typed: Any) -> Grid:
+def _cells(computed: Any, typed: Any) -> NumberedRows:
     """A formula gives its saved value. With none saved, a cell that starts with `=` is its own text."""
     grid = []
     for page in (computed, typed):
@@ -205,14 +210,14 @@ def as_text(value: Any) -> str:
     return "" if value is None else str(value).strip()
 
 
-def _header_position(grid: Grid, is_header: HeaderTest) -> int | None:
+def _header_position(grid: NumberedRows, is_header: HeaderTest) -> int | None:
     for position, (_, cells) in enumerate(grid[:HEADER_WITHIN_ROWS]):
         if is_header([column_key(cell) for cell in cells]):
             return position
     return None
 
 
-def _no_header(path: Path, wanted: str, grids: Iterable[Grid]) -> InputError:
+def _no_header(path: Path, wanted: str, grids: Iterable[NumberedRows]) -> InputError:
     rows = [cells for grid in grids for _, cells in grid[:HEADER_WITHIN_ROWS]]
     if not rows:
         return InputError(f"{path}: holds no rows")
@@ -221,7 +226,7 @@ def _no_header(path: Path, wanted: str, grids: Iterable[Grid]) -> InputError:
     return InputError(f"{path}: no header row with {wanted}; columns found: {found}")
 
 
-def _under_header(grid: Grid, where: str) -> list[Row]:
+def _under_header(grid: NumberedRows, where: str) -> list[FileRow]:
     names, rows = [column_key(cell) for cell in grid[0][1]], []
     for number, cells in grid[1:]:
         if [column_key(cell) for cell in cells] == names:
@@ -236,7 +241,7 @@ def _under_header(grid: Grid, where: str) -> list[Row]:
             if name:
                 columns.setdefault(name, []).append(cell)
         fields = {name: values[0] if len(values) == 1 else values for name, values in columns.items()}
-        rows.append(Row(f"{where}, row {number}", number, fields))
+        rows.append(FileRow(f"{where}, row {number}", number, fields))
     if not rows:
         raise InputError(f"{where}: holds no rows under its header")
     return rows

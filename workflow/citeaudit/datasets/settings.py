@@ -4,9 +4,11 @@ from typing import Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
-from citeaudit.validation import Strict
+from citeaudit.datasets.options import FileOptions
+from citeaudit.errors import InputError
+from citeaudit.validation import Strict, validate
 
-Task = Literal["asqa", "qampari", "eli5"]
+AlceTask = Literal["asqa", "qampari", "eli5"]
 Role = Literal[
     "id", "question", "answer", "passages", "passage_ids", "gold_passage", "gold_ids", "reply", "finish", "text"
 ]
@@ -39,3 +41,14 @@ class Dataset(Reading):
 
     def reading(self) -> Reading:
         return Reading(**self.model_dump(include=set(Reading.model_fields)))
+
+
+def reading_from(options: FileOptions) -> Reading:
+    mapping = {}
+    for column in options.columns or []:
+        role, equals, name = column.partition("=")
+        if not equals:
+            raise InputError(f"--column {column}: write it as ROLE=NAME, such as question=Soru")
+        mapping[role.strip().lower()] = name.strip()
+    given = {"layout": "own", "encoding": options.encoding, "sheet": options.sheet, "columns": mapping}
+    return validate(Reading, given, "--column")

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from citeaudit.datasets.rows import Row, as_text, keyed
+from citeaudit.datasets.rows import FileRow, as_text, keyed
 from citeaudit.datasets.types import Collection, Passage, Question
 from citeaudit.errors import InputError
 from citeaudit.files import digest
@@ -28,7 +28,7 @@ def objects_under(holder: dict[str, Any], key: str, where: str) -> list[dict[str
     return [keyed(item) for item in items]
 
 
-def read_squad(articles: list[Row]) -> Collection:
+def read_squad(articles: list[FileRow]) -> Collection:
     questions: list[Question] = []
     corpus, unanswerable = {}, 0
     for article in articles:

@@ -1,7 +1,6 @@
 """Generating and scoring text, in batches. Other code asks what an engine can do, and never for its name."""
 
 from dataclasses import dataclass
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -10,9 +9,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Abilities:
-    """`adapter` is a class in the engine's own `engine.py`, and `packages` are pinned beside torch."""
+    """`packages` are pinned beside torch."""
 
-    adapter: str
     packages: tuple[str, ...] = ()
     # Behind an address, with no weights or tokenizer here.
     remote: bool = False
@@ -28,9 +26,9 @@ class Abilities:
 
 
 ENGINES = {
-    "torch": Abilities("TorchEngine", run_encoders=True, mix_backends=True),
-    "vllm": Abilities("VllmEngine", ("vllm",), span_gpus=True, quantize=True, reserve_memory=True),
-    "openai": Abilities("OpenAiEngine", remote=True, score=False, span_gpus=True, quantize=True),
+    "torch": Abilities(run_encoders=True, mix_backends=True),
+    "vllm": Abilities(("vllm",), span_gpus=True, quantize=True, reserve_memory=True),
+    "openai": Abilities(remote=True, score=False, span_gpus=True, quantize=True),
 }
 
 
@@ -40,5 +38,11 @@ def engines_that(ability: str) -> str:
 
 def open_engine(model: str, runtime: "Runtime", backend: str | None = None) -> "Engine":
     """An engine that cannot mix backends may fix its own as it starts, so it is told which will be asked for."""
-    name = runtime.serving_of(model).engine
-    return getattr(import_module(f"{__name__}.{name}.engine"), ENGINES[name].adapter)(model, runtime, backend)
+    match runtime.serving_of(model).engine:
+        case "vllm":
+            from citeaudit.engines.vllm.engine import VllmEngine as Chosen
+        case "openai":
+            from citeaudit.engines.openai.engine import OpenAiEngine as Chosen  # type: ignore[assignment]
+        case _:
+            from citeaudit.engines.torch.engine import TorchEngine as Chosen  # type: ignore[assignment]
+    return Chosen(model, runtime, backend)

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from pydantic import Field
 
 from citeaudit.engines.serving import Serving
-from citeaudit.store.records import Finish, Stored
+from citeaudit.records import Finish, Stored
 
 Messages = list[dict[str, str]]
 

@@ -13,11 +13,11 @@ from typing import Any, TypeVar, cast
 from citeaudit.engines.base import Continuation, Engine, Likelihood, Messages, RemoteEngine, Reply, Request, Runtime
 from citeaudit.engines.identity import ModelChanged
 from citeaudit.files import digest, whole_lines
-from citeaudit.store.records import Stored
+from citeaudit.records import Stored
 
-Result = TypeVar("Result", bound=Stored)
+Cached = TypeVar("Cached", bound=Stored)
 # Gives each result with its call's position, as soon as it has it.
-Stream = Callable[[list[Any]], Iterable[tuple[int, Result]]]
+Stream = Callable[[list[Any]], Iterable[tuple[int, Cached]]]
 _CHECK_LENGTH, _KEY_LENGTH = 8, 32
 
 
@@ -74,8 +74,8 @@ class CallCache:
             raise
 
     def as_they_arrive(
-        self, calls: Sequence[Any], stream: Stream[Result], kind: type[Result], keep: Callable[[Result], bool]
-    ) -> list[Result]:
+        self, calls: Sequence[Any], stream: Stream[Cached], kind: type[Cached], keep: Callable[[Cached], bool]
+    ) -> list[Cached]:
         """Whatever stops it, the results so far are kept. One that `keep` rejects is asked again by a later run."""
         if not self._runtime.reuse:
             arrived = dict(stream(list(calls))) if calls else {}
@@ -91,8 +91,8 @@ class CallCache:
         return [kind.model_validate(json.loads(self._known[key])) for key in keys]
 
     def through(
-        self, calls: Sequence[Any], compute: Callable[[list[Any]], list[Result]], kind: type[Result]
-    ) -> list[Result]:
+        self, calls: Sequence[Any], compute: Callable[[list[Any]], list[Cached]], kind: type[Cached]
+    ) -> list[Cached]:
         return self.as_they_arrive(calls, lambda missing: enumerate(compute(missing)), kind, _succeeded)
 
 

@@ -4,8 +4,8 @@ import json
 from collections import OrderedDict
 from time import perf_counter
 
-from citeaudit.constraints import load_backend
-from citeaudit.constraints.base import Backend, Grammar, Vocabulary
+from citeaudit.engines.backends import load_backend
+from citeaudit.engines.backends.base import Backend, Grammar, Vocabulary
 from citeaudit.engines.base import Guidance
 
 # Enough for every arm at once. Grounded has a schema a question, which must not pile up.

@@ -2,7 +2,7 @@
 
 from jinja2 import TemplateError
 
-from citeaudit.constraints.vocabulary import load_vocabulary
+from citeaudit.engines.backends.vocabulary import load_vocabulary
 from citeaudit.engines.base import Messages, Request, Runtime
 from citeaudit.engines.torch.loading import load_config
 from citeaudit.errors import InputError

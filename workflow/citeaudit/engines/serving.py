@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
-from citeaudit.constraints import BACKENDS, SERVED_ONLY
 from citeaudit.engines import ENGINES, Abilities, engines_that
+from citeaudit.engines.backends import BACKENDS, SERVED_ONLY
 from citeaudit.validation import Strict, one_of
 
 OPENAI_KEY = "OPENAI_API_KEY"

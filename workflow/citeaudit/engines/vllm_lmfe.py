@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from vllm.v1.sample.logits_processor import AdapterLogitsProcessor
 
-from citeaudit.constraints.vocabulary import load_vocabulary
+from citeaudit.engines.backends.vocabulary import load_vocabulary
 from citeaudit.engines.base import Guidance
 from citeaudit.engines.grammars import Grammars
 from citeaudit.engines.vllm.lmfe_route import LmfeMask

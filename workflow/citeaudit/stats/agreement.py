@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from citeaudit.stats.intervals import Estimate, all_agree, bootstrap_name, percentiles, unusual_count
+from citeaudit.stats.intervals import Estimate, IntervalMethod, all_agree, bootstrap_name, percentiles, unusual_count
 from citeaudit.stats.resampling import bootstrap_counts
 from citeaudit.stats.samples import Values
 
@@ -55,7 +55,7 @@ def agreement(
     with np.errstate(divide="ignore", invalid="ignore"):
         value = float(statistic(*columns, np.ones((n, 1)))[0]) if n > 2 else np.nan
     if np.isnan(value):
-        return Estimate(value, value, value, n, "undefined: too few items, or no variation")
+        return Estimate(value, value, value, n, IntervalMethod.FEW_ITEMS)
     if all_agree(values := _resampled(statistic, *columns)):
-        return Estimate(value, 0.0 if statistic is auc else -1.0, 1.0, n, "whole range: all resamples agree")
+        return Estimate(value, 0.0 if statistic is auc else -1.0, 1.0, n, IntervalMethod.RESAMPLES_AGREE)
     return Estimate(value, *percentiles(values), n, bootstrap_name(min(map(unusual_count, columns))))

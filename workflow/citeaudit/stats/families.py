@@ -7,7 +7,7 @@ from typing import Literal
 
 from scipy import special
 
-from citeaudit.stats.intervals import ALPHA
+from citeaudit.stats.intervals import ALPHA, IntervalMethod
 from citeaudit.stats.paired import Difference
 
 POWER = 0.8
@@ -25,7 +25,7 @@ class Comparison:
     p_holm: float
     n: int
     verdict: Outcome
-    method: str
+    method: IntervalMethod
     margin: float | None
     family_size: int
     can_pass: bool
@@ -79,22 +79,10 @@ def decide_family(differences: Sequence[Difference], margin: float | None) -> li
         # Equivalence is a claim too, so its interval is widened for the size of the family.
         elif margin and found.reach(ALPHA / size) < margin:
             verdict = "equivalent"
-        comparisons.append(
-            Comparison(
-                found.difference,
-                found.low,
-                found.high,
-                found.p,
-                p_holm,
-                found.n,
-                verdict,
-                found.method,
-                margin,
-                size,
-                found.n >= fewest_questions(size),
-                *(_power_of(found, margin, size) if verdict == "inconclusive" else ()),
-            )
-        )
+        measured = (found.difference, found.low, found.high, found.p, p_holm, found.n)
+        power = _power_of(found, margin, size) if verdict == "inconclusive" else ()
+        can_pass = found.n >= fewest_questions(size)
+        comparisons.append(Comparison(*measured, verdict, found.method, margin, size, can_pass, *power))
     return comparisons
 
 

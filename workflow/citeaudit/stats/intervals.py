@@ -1,6 +1,7 @@
 """95% intervals for one metric, over questions."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import lru_cache
 
 import numpy as np
@@ -14,13 +15,37 @@ ALPHA = 0.05
 FEW_EVENTS = 10
 
 
+class IntervalMethod(StrEnum):
+    """How an interval was made and, after a semicolon, its test. The values are written to tables."""
+
+    EXACT = "Clopper-Pearson"
+    BOOTSTRAP = "bootstrap"
+    FEW_EVENTS = "bootstrap (approximate)"
+    ALL_AGREE = "bound: all agree"
+    PAIRED_EXACT = "Bonett-Price; exact McNemar"
+    PAIRED_BOOTSTRAP = "bootstrap; permutation"
+    PAIRED_FEW_EVENTS = "bootstrap (approximate); permutation"
+    PAIRED_ALL_AGREE = "bound: all agree; permutation"
+    PREDICTION_POWERED = "prediction-powered"
+    FEW_LABELS = "whole range: too few questions are labelled"
+    RESAMPLES_AGREE = "whole range: all resamples agree"
+    NOTHING_COUNTED = "undefined: nothing to count"
+    FEW_ITEMS = "undefined: too few items, or no variation"
+    NONE = "none"
+
+    @property
+    def mark(self) -> str:
+        """What follows an approximate interval where it is shown."""
+        return "*" if self in (IntervalMethod.FEW_EVENTS, IntervalMethod.PAIRED_FEW_EVENTS) else ""
+
+
 @dataclass(frozen=True)
 class Estimate:
     value: float
     low: float
     high: float
     n: int
-    method: str
+    method: IntervalMethod
 
 
 @lru_cache(maxsize=4096)
@@ -57,14 +82,14 @@ def unusual_count(values: Values) -> int:
     return len(values) - int(np.unique(values.round(12), return_counts=True)[1].max())
 
 
-def bootstrap_name(events: int) -> str:
-    return "bootstrap (approximate)" if events < FEW_EVENTS else "bootstrap"
+def bootstrap_name(events: int) -> IntervalMethod:
+    return IntervalMethod.FEW_EVENTS if events < FEW_EVENTS else IntervalMethod.BOOTSTRAP
 
 
-def bootstrap_interval(values: Values, events: int, bound: tuple[float, float]) -> tuple[float, float, str]:
+def bootstrap_interval(values: Values, events: int, bound: tuple[float, float]) -> tuple[float, float, IntervalMethod]:
     """`bound` is the interval for seeing no event. A few events must not give a narrower one."""
     if all_agree(values):
-        return *bound, "bound: all agree"
+        return *bound, IntervalMethod.ALL_AGREE
     low, high = percentiles(values)
     if events < FEW_EVENTS:
         low, high = min(low, bound[0]), max(high, bound[1])
@@ -75,9 +100,9 @@ def estimate(sample: Sample) -> Estimate:
     sample = sample.counted() if sample.scale.conditional else sample
     value, n, scale = sample.value, len(sample.ids), sample.scale
     if np.isnan(value):
-        return Estimate(value, value, value, n, "undefined: nothing to count")
+        return Estimate(value, value, value, n, IntervalMethod.NOTHING_COUNTED)
     if sample.is_binary:
-        return Estimate(value, *clopper_pearson(int(sample.numerators.sum()), n), n, "Clopper-Pearson")
+        return Estimate(value, *clopper_pearson(int(sample.numerators.sum()), n), n, IntervalMethod.EXACT)
     counted = sample.denominators > 0
     [values] = resampled_values(sample)
     # The bootstrap knows only the questions that it saw, and this share may be unlike them all.

@@ -10,6 +10,7 @@ from scipy import special
 from citeaudit.stats.intervals import (
     ALPHA,
     FEW_EVENTS,
+    IntervalMethod,
     all_agree,
     bootstrap_interval,
     clopper_pearson,
@@ -33,7 +34,7 @@ class Difference:
     high: float
     p: float
     n: int
-    method: str
+    method: IntervalMethod
     reach: Callable[[float], float]
     differing: int = 0
     widest: float = 1.0
@@ -67,18 +68,15 @@ def paired_difference(a: Sample, b: Sample, *, tested: bool = True) -> Differenc
         raise ValueError("paired samples must hold the same questions in the same order")
     n, gap, scale = len(a.ids), b.value - a.value, a.scale
     if math.isnan(gap):
-        return Difference(gap, gap, gap, 1.0, n, "undefined: nothing to count", lambda _: math.inf)
+        return Difference(gap, gap, gap, 1.0, n, IntervalMethod.NOTHING_COUNTED, lambda _: math.inf)
     if a.is_binary and b.is_binary:
         counts = int((a.numerators > b.numerators).sum()), int((b.numerators > a.numerators).sum())
-        return Difference(
-            gap,
-            *bonett_price(*counts, n),
-            mcnemar(*counts),
-            n,
-            "Bonett-Price; exact McNemar",
-            lambda alpha: max(map(abs, bonett_price(*counts, n, alpha))),
-            sum(counts),
-        )
+
+        def exact_reach(alpha: float) -> float:
+            return max(map(abs, bonett_price(*counts, n, alpha)))
+
+        low, high = bonett_price(*counts, n)
+        return Difference(gap, low, high, mcnemar(*counts), n, IntervalMethod.PAIRED_EXACT, exact_reach, sum(counts))
     differing = int((~np.isclose(a.numerators, b.numerators) | (a.denominators != b.denominators)).sum())
     values = np.diff(resampled_values(a, b), axis=0)[0]
     p = _permutation_p(a, b) if tested and differing and n > 1 else 1.0
@@ -93,4 +91,4 @@ def paired_difference(a: Sample, b: Sample, *, tested: bool = True) -> Differenc
     share, span = clopper_pearson(0, n)[1], max(scale.span, abs(gap))
     bound = gap - share * (span + gap), gap + share * (span - gap if scale.bounded else span)
     low, high, method = bootstrap_interval(values, differing, bound)
-    return Difference(gap, low, high, p, n, f"{method}; permutation", reach, differing, widest)
+    return Difference(gap, low, high, p, n, IntervalMethod[f"PAIRED_{method.name}"], reach, differing, widest)

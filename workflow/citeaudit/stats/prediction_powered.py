@@ -8,7 +8,7 @@ import math
 import numpy as np
 from scipy import special
 
-from citeaudit.stats.intervals import ALPHA, Estimate
+from citeaudit.stats.intervals import ALPHA, Estimate, IntervalMethod
 from citeaudit.stats.samples import Values
 
 
@@ -26,7 +26,7 @@ def corrected_rate(scores: Values, labels: Values, questions: Values, weights: V
     sizes, labelled = np.bincount(group), np.bincount(group, known)
     by_question = np.bincount(group[known], residuals)[np.unique(group[known])]
     if (clusters := len(by_question)) < 3:
-        return Estimate(rate * total, 0.0, float(total), n, "whole range: too few questions are labelled")
+        return Estimate(rate * total, 0.0, float(total), n, IntervalMethod.FEW_LABELS)
     # Horvitz and Thompson's variance. Errors within a question add up as far as its statements were drawn together.
     drawn, alone = n / len(labels), residuals @ residuals
     together = float(labelled @ (labelled - 1)) / max(float(labelled @ (sizes - 1)), 1.0)
@@ -38,4 +38,4 @@ def corrected_rate(scores: Values, labels: Values, questions: Values, weights: V
     inverse = variance / (rate * (1 - rate)) if 0.01 < rate < 0.99 else (1 - drawn) / n
     middle, reach = rate + z**2 * inverse / 2, z * math.sqrt(inverse * (rate * (1 - rate) + z**2 * inverse / 4))
     low, high = (float(total * (middle + sign * reach) / (1 + z**2 * inverse)) for sign in (-1, 1))
-    return Estimate(float(rate * total), low, high, n, "prediction-powered")
+    return Estimate(float(rate * total), low, high, n, IntervalMethod.PREDICTION_POWERED)

@@ -1,6 +1,7 @@
-"""Seeded resamples of the questions. SciPy draws them once for each size, and every metric shares them."""
+"""Seeded resamples of the questions. They are drawn once for each size, and every metric shares them."""
 
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,56 +16,27 @@ _QUESTIONS_AT_ONCE = 16
 Draws = NDArray[np.uint8]
 
 
-def batch_for(questions: int) -> int:
-    return max(1, _VALUES_AT_ONCE // questions)
+def _batches(questions: int) -> list[int]:
+    size = max(1, _VALUES_AT_ONCE // questions)
+    return [min(size, RESAMPLES - start) for start in range(0, RESAMPLES, size)]
 
 
 @lru_cache(maxsize=3)
 def bootstrap_counts(questions: int) -> Draws:
     """How often each resample holds each question."""
-    from scipy import stats
-
-    batches = []
-
-    def note(positions: NDArray[np.intp], axis: int) -> Values:
-        batches.append(np.array([np.bincount(row, minlength=questions) for row in positions], dtype=np.uint8).T)
-        return np.arange(len(positions), dtype=float)
-
-    stats.bootstrap(
-        (np.arange(questions),),
-        note,
-        vectorized=True,
-        n_resamples=RESAMPLES,
-        batch=batch_for(questions),
-        method="percentile",
-        rng=np.random.default_rng(SEED),
-    )
-    return np.ascontiguousarray(np.hstack(batches))
+    generator = np.random.default_rng(SEED)
+    drawn = (row for size in _batches(questions) for row in generator.integers(questions, size=(size, questions)))
+    return np.column_stack([np.bincount(row, minlength=questions).astype(np.uint8) for row in drawn])
 
 
 @lru_cache(maxsize=2)
 def swaps(questions: int) -> Draws:
     """Whether each permutation swaps a question's two scores. With few questions, these are all the permutations."""
-    from scipy import stats
-
-    batches = []
-
-    def note(left: Values, right: Values, axis: int) -> Values:
-        # The first call is for the samples as they are.
-        if left.ndim > 1:
-            batches.append(left.astype(np.uint8).T)
-        return left.sum(axis)
-
-    stats.permutation_test(
-        (np.zeros(questions), np.ones(questions)),
-        note,
-        permutation_type="samples",
-        vectorized=True,
-        n_resamples=RESAMPLES,
-        batch=batch_for(questions),
-        rng=np.random.default_rng(SEED),
-    )
-    return np.ascontiguousarray(np.hstack(batches))
+    if 2**questions <= RESAMPLES:
+        return np.array(list(product((0, 1), repeat=questions)), dtype=np.uint8).T
+    generator = np.random.default_rng(SEED)
+    pairs = (np.tile(np.arange(2, dtype=np.uint8), (size, questions, 1)) for size in _batches(questions))
+    return np.ascontiguousarray(np.vstack([generator.permuted(batch, axis=-1)[..., 0] for batch in pairs]).T)
 
 
 def weighted_sums(draws: Draws, columns: Values) -> Values:

@@ -1,7 +1,7 @@
 # Chosen with SNAKEMAKE_PROFILE=workflow/profiles/slurm, and set from the environment: see docs/cluster.md.
 __use_yte__: true
 __definitions__:
-  - from citeaudit.pipeline import slurm
+  - from citeaudit.rerun.plan import slurm
 
 executor: slurm
 jobs: 100

@@ -1,16 +1,24 @@
-"""The checks that a claim can name. Each is general: what is particular to a paper stands in its ledger."""
+"""The checks, one a file. A claim names one of CHECKS; `automatic` runs those that need no claim."""
 
 from dataclasses import replace
 
 from pydantic import Field
 
+from citeaudit.audit.checks.agree import Agree
 from citeaudit.audit.checks.base import Check, Finding
-from citeaudit.audit.checks.cells import Agree, Gap
-from citeaudit.audit.checks.differences import Difference, SampleSize
+from citeaudit.audit.checks.control import BeatsControl
+from citeaudit.audit.checks.denominators import Denominators
+from citeaudit.audit.checks.difference import RateDifference
 from citeaudit.audit.checks.extrapolation import Extrapolation
-from citeaudit.audit.checks.means import MeanGap
-from citeaudit.audit.checks.origins import Denominators, Formula, ImpliedCounts, SameRow
-from citeaudit.audit.checks.readings import Control, Ranking, Spread, Threshold
+from citeaudit.audit.checks.formula import Formula
+from citeaudit.audit.checks.gap import Gap
+from citeaudit.audit.checks.implied_counts import ImpliedCounts
+from citeaudit.audit.checks.mean_gap import MeanGap
+from citeaudit.audit.checks.ranking import Ranking
+from citeaudit.audit.checks.same_row import SameRow
+from citeaudit.audit.checks.sample_size import SampleSize
+from citeaudit.audit.checks.spread import Spread
+from citeaudit.audit.checks.threshold import Threshold
 from citeaudit.audit.ledger import Call, Ledger, known
 from citeaudit.validation import Strict
 
@@ -40,10 +48,10 @@ CHECKS: dict[str, type[Check]] = {
     "ranking": Ranking,
     "spread": Spread,
     "threshold": Threshold,
-    "control": Control,
+    "control": BeatsControl,
     "denominators": Denominators,
     "implied-counts": ImpliedCounts,
-    "difference": Difference,
+    "difference": RateDifference,
     "sample-size": SampleSize,
     "mean-gap": MeanGap,
     "extrapolation": Extrapolation,

@@ -3,11 +3,12 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from citeaudit.audit import Verdict
+from citeaudit.audit import ClaimVerdict
+from citeaudit.audit.checks.tolerance import ROUNDING
 from citeaudit.audit.ledger import Ledger
 from citeaudit.audit.printed import Count, Number
 from citeaudit.exhibits.charts import Chart
@@ -17,14 +18,21 @@ from citeaudit.validation import Strict
 
 @dataclass(frozen=True)
 class Finding:
-    verdict: Verdict
+    """A check that needs no claim also gives its `kind`, the claim that it tested, and `where` that stands."""
+
+    verdict: ClaimVerdict
     reason: str
-    assumed: str
+    assumed: str = ROUNDING
     exhibits: list[Table | Chart] = field(default_factory=list)
+    kind: str = ""
+    says: str = ""
+    where: str = ""
 
 
 class Check(Strict, ABC):
     """Its fields are the arguments that a claim gives under `with`."""
+
+    against_every_row: ClassVar[bool] = False
 
     @abstractmethod
     def run(self, ledger: Ledger, name: str) -> Finding:

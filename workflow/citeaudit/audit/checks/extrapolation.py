@@ -1,10 +1,10 @@
-"""An extrapolation, recomputed from its stated inputs under each reading."""
+"""`extrapolation`: a figure follows from its stated inputs, under some reading."""
 
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from citeaudit.audit import Verdict
+from citeaudit.audit import ClaimVerdict
 from citeaudit.audit.checks.base import Check, Finding
 from citeaudit.audit.counts import Counts
 from citeaudit.audit.ledger import Ledger
@@ -38,23 +38,16 @@ class Extrapolation(Check):
                 rows[-1]["scaled"] = per_query * counts.size(row) / counts.size(row, self.samples)
         return rows
 
+    def _is_near(self, ours: float, printed: float) -> bool:
+        return abs(ours - printed) <= abs(printed) * self.within_percent / 100
+
     def run(self, ledger: Ledger, name: str) -> Finding:
-        printed, rates, rows = (
-            ledger.table(self.table).entry,
-            ledger.table(self.rates).entry,
-            self._recomputed(ledger),
-        )
+        printed, rates = ledger.table(self.table).entry, ledger.table(self.rates).entry
+        rows = self._recomputed(ledger)
         readings = {"per_query": "as a rate a query"}
         if self.samples:
             readings["scaled"] = f"scaled by {Counts(ledger, self.rates).denominator} a sample"
-        close = {
-            key: [
-                row["row"]
-                for row in rows
-                if abs(row[key] - row["printed"]) <= abs(row["printed"]) * self.within_percent / 100
-            ]
-            for key in readings
-        }
+        close = {key: [row["row"] for row in rows if self._is_near(row[key], row["printed"])] for key in readings}
         best = max(close.values(), key=len)
 
         def values(key: str) -> str:
@@ -65,7 +58,7 @@ class Extrapolation(Check):
             f"{', or '.join(f'{values(key)} {label}' for key, label in readings.items())}, which roughly reproduces "
             f"{'them all' if len(best) == len(rows) else listed(best) or 'none'}."
         )
-        verdict: Verdict = (
+        verdict: ClaimVerdict = (
             "supported" if len(best) == len(rows) else "contradicted" if self.same_quantity else "untestable"
         )
         if verdict == "untestable":
@@ -81,12 +74,6 @@ class Extrapolation(Check):
         )
         shown = [{"row": row["row"]} | {label: number(row[key], 0) for key, label in labels.items()} for row in rows]
         points = [Point(label, row["row"], row[key]) for key, label in labels.items() for row in rows]
-        return Finding(
-            verdict,
-            reason,
-            f"'Roughly' is within {self.within_percent:g}%. One reading has to reproduce every figure.",
-            [
-                Table(name, caption, rows, shown),
-                Chart(name, caption, "bars", f"per {self.queries:,} queries", [Panel("", points)]),
-            ],
-        )
+        assumed = f"'Roughly' is within {self.within_percent:g}%. One reading has to reproduce every figure."
+        chart = Chart(name, caption, "bars", f"per {self.queries:,} queries", [Panel("", points)])
+        return Finding(verdict, reason, assumed, [Table(name, caption, rows, shown), chart])

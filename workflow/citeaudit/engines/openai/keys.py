@@ -35,20 +35,20 @@ def openai_header_names() -> list[str]:
 
 
 @dataclass(frozen=True)
-class Key:
+class ApiKey:
     """`secret` is empty where none is sent. `in_words` follows an address, and never holds the secret."""
 
     in_words: str
     secret: str = field(default="", repr=False)
 
 
-def key_for(url: str, variable: str) -> Key:
+def key_for(url: str, variable: str) -> ApiKey:
     if variable == OPENAI_KEY and not may_have_openai_key(url):
-        return Key(
+        return ApiKey(
             f"with no key, since {OPENAI_KEY} goes only to OpenAI, to this machine and to OPENAI_BASE_URL. Name "
             "this server's own with --key-variable, --judge-key-variable, or key_variable under `models`"
         )
     if not (secret := os.environ.get(variable, "").strip()):
-        return Key(f"with no key, since {variable} is not set")
+        return ApiKey(f"with no key, since {variable} is not set")
     exposed = urlsplit(url).scheme == "http" and not is_loopback(url)
-    return Key(f"with the key in {variable}" + (", over plain HTTP" if exposed else ""), secret)
+    return ApiKey(f"with the key in {variable}" + (", over plain HTTP" if exposed else ""), secret)

@@ -6,7 +6,7 @@ from typing import Any
 
 from citeaudit.engines.openai.dialects import Program
 
-Entry = dict[str, Any]
+ListEntry = dict[str, Any]
 _BY_OWNER = {program.value: program for program in Program} | {"library": Program.OLLAMA}
 
 
@@ -15,15 +15,15 @@ class Listing:
     """`unlisted` is for a server that lists only other models. A gateway may serve this one all the same."""
 
     program: Program
-    reported: Entry
+    reported: ListEntry
     unlisted: bool = False
 
 
-def _picked(entry: Entry, *keys: str) -> Entry:
+def _picked(entry: ListEntry, *keys: str) -> ListEntry:
     return {key: entry[key] for key in keys if entry.get(key) is not None}
 
 
-def listing_of(model: str, entries: dict[str, Entry], page: Callable[[str], Entry]) -> Listing:
+def listing_of(model: str, entries: dict[str, ListEntry], page: Callable[[str], ListEntry]) -> Listing:
     """`entries` are those of /v1/models. `page` gives another page of the server, or nothing where it has none."""
     first = next(iter(entries.values()), {})
     # Gemini lists a name with a prefix, and Ollama with its tag.

@@ -11,7 +11,7 @@ import openai
 from citeaudit.engines.canary import EngineFault
 from citeaudit.engines.openai.dialects import ABOUT_THE_REQUEST, OUT_OF_TOKENS, REPLACEMENTS, arguments_refused
 from citeaudit.engines.openai.keys import is_loopback, key_for, may_have_openai_key, openai_header_names
-from citeaudit.engines.openai.listing import Entry, Listing, listing_of
+from citeaudit.engines.openai.listing import ListEntry, Listing, listing_of
 from citeaudit.engines.serving import Serving
 
 _REFUSALS = (openai.BadRequestError, openai.UnprocessableEntityError)
@@ -72,7 +72,7 @@ class Server:
         except (openai.OpenAIError, ValueError) as error:
             raise EngineFault(f"{self.url} failed: {self.without_key(_words_of(error))}") from None
 
-    def models(self) -> dict[str, Entry]:
+    def models(self) -> dict[str, ListEntry]:
         """What it says now of each model that it serves. Not every server has such a list."""
         with self._asking():
             try:
@@ -85,7 +85,7 @@ class Server:
                     return {}
                 raise
 
-    def _page(self, path: str) -> Entry:
+    def _page(self, path: str) -> ListEntry:
         with self._asking():
             try:
                 found = self._client.get(f"{self.url.removesuffix('/v1')}/{path}", cast_to=object)

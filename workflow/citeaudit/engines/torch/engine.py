@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, cast
 
-from citeaudit.constraints.choices import Choices
+from citeaudit.engines.backends.choices import Choices
 from citeaudit.engines.base import Continuation, Likelihood, Messages, Reply, Request, Runtime
 from citeaudit.engines.grammars import CannotCompile, Grammars
 from citeaudit.engines.prompting import Prompter
@@ -12,7 +12,7 @@ from citeaudit.engines.torch.drafts import Drafter
 from citeaudit.engines.torch.network import Network
 from citeaudit.engines.torch.reply_in_progress import ReplyInProgress
 from citeaudit.engines.torch.scheduler import Scheduler
-from citeaudit.engines.torch.sequences import Scoring, Writing
+from citeaudit.engines.torch.sequences import Generating, Scoring
 
 # Every branch of a memory pays for the slots of the others, so more replies than this start another.
 REPLIES_A_MEMORY = 6
@@ -48,12 +48,12 @@ class TorchEngine:
                 by_prompt.setdefault(tuple(row.prompt), []).append(row)
         size = REPLIES_A_MEMORY if self._runtime.reuse else 1
         works = [
-            Writing(same[start : start + size], self._drafter)
+            Generating(same[start : start + size], self._drafter)
             for same in by_prompt.values()
             for start in range(0, len(same), size)
         ]
         if works:
-            self._scheduler.run(works, lambda work: self._runtime.progress(len(cast(Writing, work).replies)))
+            self._scheduler.run(works, lambda work: self._runtime.progress(len(cast(Generating, work).replies)))
         return [row.reply for row in rows]
 
     def score(self, continuations: Sequence[Continuation]) -> list[Likelihood]:

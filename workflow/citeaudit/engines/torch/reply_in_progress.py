@@ -7,10 +7,10 @@ from time import perf_counter
 import numpy as np
 from numpy.typing import NDArray
 
-from citeaudit.constraints.base import Matcher, Vocabulary
-from citeaudit.constraints.choices import Choices
+from citeaudit.engines.backends.base import Matcher, Vocabulary
+from citeaudit.engines.backends.choices import Choices
 from citeaudit.engines.base import Reply, Request
-from citeaudit.store.records import Finish
+from citeaudit.records import Finish
 
 
 class ReplyInProgress:

@@ -8,7 +8,7 @@ import torch
 
 from citeaudit.engines.base import Runtime
 from citeaudit.engines.torch.network import Network
-from citeaudit.engines.torch.sequences import Work
+from citeaudit.engines.torch.sequences import SequenceWork
 
 # On a CPU, more at once is no faster, and leaves later passes with too few rows to be worth their weights.
 PROMPT_TOKENS_A_PASS = {"cpu": 384, "cuda": 4096}
@@ -17,7 +17,7 @@ WORTH_WAITING = 16
 _LOOK_AHEAD = 32
 
 
-def _common_length(first: Work, second: Work) -> int:
+def _common_length(first: SequenceWork, second: SequenceWork) -> int:
     length = min(len(first.prompt), len(second.prompt))
     differing = np.flatnonzero(first.tokens[:length] != second.tokens[:length])
     return int(differing[0]) if len(differing) else length
@@ -31,12 +31,12 @@ class Scheduler:
         # The plan counted on whole weights. Some of what narrow ones save lets more prompts share a pass.
         self._slots = (room + min(room, network.spare_bytes // 2)) // network.bytes_a_token
         # Finished work, oldest first. Later prompts often start as these did.
-        self._kept: list[Work] = []
+        self._kept: list[SequenceWork] = []
 
     @torch.inference_mode()
-    def run(self, works: Sequence[Work], on_done: Callable[[Work], object] = lambda work: None) -> None:
+    def run(self, works: Sequence[SequenceWork], on_done: Callable[[SequenceWork], object] = lambda work: None) -> None:
         # Sorted, prompts with the same start come one after another.
-        waiting, active = sorted(works, key=lambda work: work.prompt), list[Work]()
+        waiting, active = sorted(works, key=lambda work: work.prompt), list[SequenceWork]()
         while waiting or active:
             started = perf_counter()
             self._admit(waiting, active)
@@ -54,7 +54,7 @@ class Scheduler:
                     self._keep(work)
                     on_done(work)
 
-    def _admit(self, waiting: list[Work], active: list[Work]) -> None:
+    def _admit(self, waiting: list[SequenceWork], active: list[SequenceWork]) -> None:
         for work in waiting[:_LOOK_AHEAD]:
             needed = len(work.prompt) + work.room
             if active and (
@@ -81,24 +81,24 @@ class Scheduler:
             active.append(work)
             self._make_room(active)
 
-    def _advancing(self, active: list[Work]) -> list[Work]:
+    def _advancing(self, active: list[SequenceWork]) -> list[SequenceWork]:
         """Replies that part outgrow their room. The newer half then waits for the older to end and free its own."""
         self._make_room(active)
         return active if _slots_of(active) <= self._slots else active[: (len(active) + 1) // 2]
 
-    def _make_room(self, active: list[Work]) -> None:
+    def _make_room(self, active: list[SequenceWork]) -> None:
         while self._kept and _slots_of(self._kept + active) > self._slots:
             self._forget(self._kept[0])
 
-    def _keep(self, work: Work) -> None:
+    def _keep(self, work: SequenceWork) -> None:
         self._kept.append(work)
         if len(self._kept) > (4 * self._runtime.batch if self._runtime.reuse else 0):
             self._forget(self._kept[0])
 
-    def _forget(self, work: Work) -> None:
+    def _forget(self, work: SequenceWork) -> None:
         self._kept.remove(work)
         del work.memory
 
 
-def _slots_of(works: list[Work]) -> int:
+def _slots_of(works: list[SequenceWork]) -> int:
     return sum(work.memory.store.shape[3] for work in works)

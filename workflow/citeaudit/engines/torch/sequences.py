@@ -11,7 +11,7 @@ from citeaudit.engines.torch.network import Logits, next_segment
 from citeaudit.engines.torch.reply_in_progress import ReplyInProgress
 
 
-class Work:
+class SequenceWork:
     """Logits are wanted from the position `read_from` on. `room` is the slots expected beyond the prompt."""
 
     memory: Memory
@@ -34,7 +34,7 @@ class Work:
         raise NotImplementedError
 
 
-class Scoring(Work):
+class Scoring(SequenceWork):
     def __init__(self, context: list[int], text: list[int]) -> None:
         super().__init__(context + text[:-1], len(context) - 1)
         self._left = text
@@ -57,7 +57,7 @@ class _Branch:
     guess: list[int] = field(default_factory=list)
 
 
-class Writing(Work):
+class Generating(SequenceWork):
     """Replies to one prompt are one sequence until they part, and then branches that cannot see each other.
 
     A draft only says which logits to compute early. Every token is chosen from its own logits, so no draft

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from citeaudit.constraints.base import Mask, Matcher, Vocabulary
+from citeaudit.engines.backends.base import Mask, Matcher, Vocabulary
 from citeaudit.engines.base import Reply
 
 # No reply that LMFE lets end can end so.

@@ -3,7 +3,7 @@
 import json
 import shlex
 
-from citeaudit.constraints import BACKENDS
+from citeaudit.engines.backends import BACKENDS
 from citeaudit.engines.base import Guidance
 
 BUILT_IN = {name: library.in_vllm for name, library in BACKENDS.items() if library.in_vllm}

@@ -1,0 +1,2 @@
+extends: asqa-rewards
+search: {methods: [no-reflection]}

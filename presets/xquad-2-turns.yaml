@@ -1,0 +1,2 @@
+extends: xquad-0-turns
+guided: {turns: [2]}

@@ -1,0 +1,60 @@
+import csv
+import io
+import shutil
+from pathlib import Path
+
+import pytest
+from citeaudit.audit.run import audit
+from citeaudit.exhibits.sections import Section
+from citeaudit.exhibits.tables import Table, as_csv, as_latex, as_markdown
+from citeaudit.files import ledger_paths
+from citeaudit.rerun.report.page import Card, Page, Ruling, write_page
+from common import ROOT, shell
+from hypothesis import given
+from hypothesis import strategies as st
+from projects import plan, publish
+
+AWKWARD = [
+    "=SUM(A1)",
+    "</script><b>",
+    r"\input{/etc/passwd} 50% & $x_1^2$ #~",
+    "[1] a|b\nc",
+    "İşğı 東京 🙂 ą \x1b[31m",
+    "*",
+]
+TABLE = Table("awkward", " ".join(AWKWARD), [{"text": text, "number": -0.5} for text in AWKWARD])
+
+
+@given(st.text())
+def test_a_csv_cell_never_starts_a_formula_and_keeps_its_text(text):
+    [_, [cell, number]] = csv.reader(io.StringIO(as_csv(Table("t", "", [{"a": text, "b": -0.5}])), newline=""))
+    assert not cell.lstrip().startswith(("=", "+", "-", "@")) and number == "-0.5"
+    assert cell.endswith(text.replace("\0", "\\x00")) or "\0" in text
+
+
+def test_text_stays_text_in_markdown_and_html(tmp_path):
+    lines = as_markdown(TABLE).splitlines()
+    assert len(lines) == len(AWKWARD) + 4 and r"\</script\>\<b\>" in lines[3] and r"a\|b" in lines[5]
+    cards = {AWKWARD[1]: [Card(text, text, Ruling(text, text, text, text), []) for text in AWKWARD]}
+    sections = [Section(AWKWARD[1], AWKWARD, [TABLE])]
+    write_page(tmp_path, Page(AWKWARD[1], AWKWARD[1], dict.fromkeys(AWKWARD, AWKWARD[1]), cards, sections))
+    page = (tmp_path / "report.html").read_text()
+    assert page.count("</script>") == 1 and AWKWARD[1] not in page and "&lt;/script&gt;&lt;b&gt;" in page
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")
+def test_the_latex_tables_compile(tmp_path):
+    published = audit(ledger_paths())
+    tables = [item for item in [*published.exhibits, published.table(), TABLE] if isinstance(item, Table)]
+    body = "\\clearpage\n".join(map(as_latex, tables))
+    (tmp_path / "all.tex").write_text(f"\\documentclass{{article}}\\begin{{document}}\n{body}\\end{{document}}\n")
+    assert "all.pdf" in shell("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all.tex", cwd=tmp_path)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")
+def test_every_table_of_a_run_compiles(stored):
+    publish(plan())
+    paths = [*Path("results/stored/tables").glob("*.tex"), *(ROOT / "results/reference/tables").glob("*.tex")]
+    body = "\\clearpage\n".join(path.read_text() for path in paths)
+    Path("all.tex").write_text(f"\\documentclass{{article}}\\begin{{document}}\n{body}\\end{{document}}\n")
+    assert len(paths) > 40 and "all.pdf" in shell("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all.tex")

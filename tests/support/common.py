@@ -1,0 +1,41 @@
+"""Names and small helpers that tests of every part use."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import warm_start
+
+ROOT = Path(__file__).parents[2]
+STORED = ROOT / "tests/fixtures/format-1"
+SUPPORT = ROOT / "tests/support"
+_PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+KEY = "sk-made-up-for-this-test"
+NLI = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+
+
+def shell(*command, cwd=None, code=0, **environment):
+    done = subprocess.run(
+        list(map(str, command)), cwd=cwd, env=os.environ | {"PATH": _PATH} | environment, capture_output=True, text=True
+    )
+    assert done.returncode == code, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def edit(path, old, new):
+    text = Path(path).read_text()
+    assert old in text
+    Path(path).write_text(text.replace(old, new, 1))
+
+
+def write_lines(path, rows):
+    path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows))
+    return path
+
+
+def cold_environment():
+    """For a process that will be sent signals, and so must be the real one."""
+    return {name: value for name, value in os.environ.items() if name != warm_start.ADDRESS} | {"PATH": _PATH}

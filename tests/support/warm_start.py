@@ -1,0 +1,79 @@
+"""Starts a test's commands and jobs by forking a process that has imported the libraries already.
+
+A small run is a dozen processes, and most of its time would go on importing Snakemake, pandas and SciPy in each.
+citeaudit itself is imported anew every time. Tests of signals, limits and imports start their processes cold.
+"""
+
+import gc
+import json
+import os
+import runpy
+import signal
+import socket
+import sys
+from pathlib import Path
+
+import stand_ins
+
+ADDRESS = "WARM_START_SOCKET"
+_LIBRARIES = """
+numpy pandas pyarrow.parquet scipy.special scipy.stats pydantic.main ruamel.yaml jsonschema jinja2 bm25s pysbd psutil
+openai.resources typer rich.table snakemake.cli snakemake.api snakemake.workflow snakemake_executor_plugin_slurm
+dvc.cli dvc.repo
+"""
+_SCRIPTS = ("snakemake", "citeaudit", "dvc")
+
+
+def hand_over():
+    """In a new interpreter: if its command is one of ours, the server runs it, and this process only waits."""
+    match sys.orig_argv[1:]:
+        case ["-m", module, *_] if module.startswith("citeaudit"):
+            pass
+        case [script, *_] if Path(script).name in _SCRIPTS:
+            pass
+        case _:
+            return
+    with socket.socket(socket.AF_UNIX, socket.SOCK_STREAM) as line:
+        line.connect(os.environ[ADDRESS])
+        socket.send_fds(line, [b"."], [0, 1, 2])
+        line.sendall(json.dumps([sys.orig_argv[1:], str(Path.cwd()), dict(os.environ), sys.path]).encode() + b"\n")
+        os._exit(int(line.recv(8)))
+
+
+def _serve():
+    """Returns only in a child, with the command that it is to run."""
+    with socket.socket(socket.AF_UNIX, socket.SOCK_STREAM) as server:
+        server.bind(sys.argv[1])
+        server.listen(64)
+        print("listening", flush=True)
+        for name in _LIBRARIES.split():
+            __import__(name)
+        gc.freeze()
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        while (line := server.accept()[0]) and os.fork():
+            line.close()
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    with line:
+        streams = socket.recv_fds(line, 1, 3)[1]
+        command = json.loads(line.makefile().readline())
+        if child := os.fork():
+            line.sendall(str(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) % 256).encode())
+            os._exit(0)
+    for number, stream in enumerate(streams):
+        os.dup2(stream, number)
+        os.close(stream)
+    return command
+
+
+if __name__ == "__main__":
+    arguments, folder, environment, sys.path[:] = _serve()
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    stand_ins.install()
+    if arguments[0] == "-m":
+        sys.argv[:] = arguments[1:]
+        runpy.run_module(arguments[1], run_name="__main__", alter_sys=True)
+    else:
+        sys.argv[:] = arguments
+        runpy.run_path(arguments[0], run_name="__main__")

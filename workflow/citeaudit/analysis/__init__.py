@@ -1,1 +1,0 @@
-"""What any study's analysis is made of: scores, estimates, comparisons and controls."""

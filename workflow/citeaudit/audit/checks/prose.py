@@ -1,0 +1,104 @@
+"""Does "from 30.5 to 36.0, a gain of 5.5" agree with itself, and with the tables?"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from decimal import Decimal
+
+from citeaudit.audit import ClaimVerdict
+from citeaudit.audit.checks.across_tables import same_value
+from citeaudit.audit.checks.base import Finding
+from citeaudit.audit.checks.tolerance import Range, unrounded
+from citeaudit.audit.ledger import PrintedTable, ProseExcerpt
+from citeaudit.sentences import sentence_starts
+
+_NUMBER = r"(?<![\d.,])(\d{1,9}(?:\.\d{1,6})?)(?![.,]?\d)"
+_UNIT = r"(?: ?%| (?:percent|points?|BLEU|F1|EM))?"
+_CHANGE = re.compile(rf"\bfrom {_NUMBER}{_UNIT}(?: \([^()]{{1,30}}\))? to {_NUMBER}{_UNIT}", re.IGNORECASE)
+_KINDS = r"(?:gain|improvement|increase|rise|drop|decrease|reduction|difference|boost|jump|loss)"
+_AFTER = re.compile(
+    rf"[ ,;:(—–-]{{1,4}}(?:(?:which is|that is|i\.e\.),? )?"
+    rf"(?:an? (?:\w+ )?{_KINDS} of |by (?=[\d.]+ ?(?:%|per|point|abs|BLEU|F1))"
+    rf"|an? (?=[^ ]+ (?:\w+ ){{0,2}}{_KINDS})|[+−])"
+    rf"\+?{_NUMBER}(?! ?(?:times|fold|[x×])|-fold)"
+    r"(?=[ -]?(?:%|per ?cent|points?|pp|abs|BLEU|F1|EM|[.,;)]|$|on |in |over ))"
+)
+_BEFORE = re.compile(
+    rf"(?:{_KINDS} of|\bby) \+?{_NUMBER}(?: ?%| (?:percent|percentage|absolute|points?|BLEU|F1|EM))*[ ,(]{{1,3}}$"
+)
+# Characters on each side of a change.
+_REACH = 200
+_SETTING = re.compile(
+    r"(?i)\b(?:temperature|ratio|size|number|weight|threshold|dropout|sparsity|fraction|data|budget|scale|[α-ω])\b"
+)
+_OTHER_BASE = re.compile(r"[^.,;]{0,25}\b(?:over|compared|against|than|vs|on average)\b")
+
+
+def sentences_with_changes(text: str) -> list[str]:
+    found = []
+    for change in _CHANGE.finditer(text):
+        before = min(change.start(), _REACH)
+        around = text[change.start() - before : change.end() + _REACH]
+        bounds = [*sentence_starts(around, "en"), len(around)]
+        number = bisect_right(bounds, before)
+        sentence = around[bounds[number - 1] : bounds[number]].strip()
+        match list(_CHANGE.finditer(sentence)):
+            case [only] if _stated_gap(sentence, only) or "." in only[1] + only[2]:
+                found.append(sentence)
+    return found
+
+
+def _stated_gap(sentence: str, change: re.Match[str]) -> re.Match[str] | None:
+    return _AFTER.match(sentence, change.end()) or _BEFORE.search(sentence[: change.start()][-80:])
+
+
+def _readings(start: Decimal, end: Decimal, in_points: bool) -> Iterator[Range]:
+    """In points, or a fraction's points; and as a percentage of either value, or of the errors left."""
+    corners = [(a, b) for a in unrounded(start) for b in unrounded(end)]
+    gaps = [abs(b - a) for a, b in corners]
+    relative = [] if in_points else zip(*((a, b, 100 - a, 1 - a) for a, b in corners), strict=True)
+    for bases in ([100] * 4, [1] * 4, *relative):
+        if min(bases) > 0:
+            values = [100 * gap / base for gap, base in zip(gaps, bases, strict=True)]
+            yield Range(min(values), max(values))
+
+
+def _with_itself(passage: ProseExcerpt, change: re.Match[str], stated: re.Match[str]) -> Finding:
+    start, end, gap, text = Decimal(change[1]), Decimal(change[2]), Decimal(stated[1]), passage.says
+    after = stated.string[stated.end(1) :][:40]
+    in_points = bool(re.match(r"[ -]?(?:absolute |percentage )?(?:points?|pp)\b", after)) or "absolute" in stated[0]
+    reason = (
+        f"At {passage.where}, the text gives {gap} for the change from {start} to {end}, which is {abs(end - start)}"
+    )
+    reason += f", or {abs(end / start - 1):.1%} of the first." if start else "."
+    verdict: ClaimVerdict = "supported"
+    if not any(unrounded(gap).meets(one) for one in _readings(start, end, in_points)):
+        # Scores are printed alike and with decimals. A setting that was changed, or a year, seldom is.
+        scores = start.same_quantum(end) and (("." in change[1] and min(start, end) > gap) or "%" in change[0])
+        if not scores or _SETTING.search(text[: change.start()][-60:]) or _OTHER_BASE.match(after):
+            verdict, reason = "inconclusive", f"{reason} The two may be about different quantities."
+        else:
+            verdict = "contradicted"
+    return Finding(verdict, reason, kind="prose", says=text, where=passage.where)
+
+
+def check_prose(passage: ProseExcerpt, tables: list[PrintedTable]) -> Iterator[Finding]:
+    if not (change := _CHANGE.search(passage.says)):
+        return
+    start, end = Decimal(change[1]), Decimal(change[2])
+    if stated := _stated_gap(passage.says, change):
+        yield _with_itself(passage, change, stated)
+    cells = [(table, key, value) for table in tables for key, value in table.cells.items() if value is not None]
+    firsts, lasts = (
+        [one for one in cells if same_value(one[2], value) and "." in str(value)] for value in (start, end)
+    )
+    pair = next(((a, b) for a in firsts for b in lasts if a[0] is b[0] and set(a[1]) & set(b[1])), None)
+    if pair:
+        reason = f"{start} and {end} are at {' and '.join(table.where(*key) for table, key, _ in pair)}."
+        yield Finding("supported", reason, kind="prose-and-tables", says=passage.says, where=passage.where)
+    elif bool(firsts) != bool(lasts):
+        (table, key, value), absent = (firsts or lasts)[0], end if firsts else start
+        reason = (
+            f"{value} is at {table.where(*key)}, and {absent} is in no table that was read. It may be of another run."
+        )
+        yield Finding("inconclusive", reason, kind="prose-and-tables", says=passage.says, where=passage.where)

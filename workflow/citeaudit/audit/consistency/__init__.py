@@ -1,1 +1,0 @@
-"""Checks that need no claim: whether a paper's printed numbers agree with each other."""

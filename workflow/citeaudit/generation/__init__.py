@@ -1,1 +1,0 @@
-"""What any study needs to name its cells and to make them."""

@@ -1,0 +1,1 @@
+"""Re-running the two papers: `snakemake`, `dvc repro` and `citeaudit run`."""

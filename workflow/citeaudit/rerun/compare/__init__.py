@@ -1,0 +1,1 @@
+"""Comparing a study's systems: estimates, paired tests, controls and the verdicts on claims."""

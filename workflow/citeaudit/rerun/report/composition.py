@@ -1,0 +1,58 @@
+"""Laying the studies and the audit out as one report."""
+
+from dataclasses import replace
+
+from citeaudit.audit.ledger import read_ledger
+from citeaudit.audit.run import Audit
+from citeaudit.exhibits.charts import Chart
+from citeaudit.exhibits.sections import Section
+from citeaudit.files import ledger_paths
+from citeaudit.rerun.compare.findings import Findings
+from citeaudit.rerun.compare.groups import file_safe
+from citeaudit.rerun.report import claims
+from citeaudit.rerun.report.limits import limits, reference_in_words, run_in_words
+from citeaudit.rerun.report.page import Page
+from citeaudit.rerun.report.reproduction import reproduction
+from citeaudit.rerun.settings import Settings
+from citeaudit.rerun.studies import STUDIES
+
+
+def compose(
+    name: str, command: str, settings: Settings, studies: dict[str, Findings], audit: Audit | None, last: list[Section]
+) -> Page:
+    """`last` is what comes after the limits, such as the provenance."""
+    page = Page(f"citeaudit: {name}", command, {}, {}, [])
+    page.sections += [section for study in studies.values() for section in study.opening]
+    costs, runs = Section("Costs", anchor=claims.COSTS), [run for study in studies.values() for run in study.runs]
+    for run in runs:
+        group = run.group
+        title, anchor = f"{STUDIES[group.study].title}: {group.title}", file_safe(group.key)
+        # A figure is a file of its own, so with several runs its name says which one it shows.
+        suffix = f"_{anchor}" if len(studies[group.study].runs) > 1 else ""
+        exhibits = [
+            replace(e, name=e.name + suffix) if isinstance(e, Chart) else replace(e, run=group.title)
+            for e in run.part.exhibits
+        ]
+        section = Section(title, run.part.sentences, [], anchor)
+        for exhibit in exhibits:
+            (costs if exhibit.name == STUDIES[group.study].costs_table else section).exhibits.append(exhibit)
+        page.sections.append(section)
+    if audit:
+        reruns = [row for run in runs for row in run.reruns]
+        exhibits = [*audit.exhibits, audit.table(), claims.claims_table(audit, reruns)]
+        this_run = claims.Rerun(reruns, [row for run in runs for row in run.compared])
+        page.cards = claims.cards(audit, this_run, reference := claims.reference_run())
+        audited, found = claims.summary(page.cards)
+        page.summary = {
+            "Audited": audited,
+            "Reference run": reference_in_words(reference),
+            "This run": "",
+            "Found": found,
+        }
+        page.sections.append(Section("The published numbers, corrected", [], exhibits, claims.PUBLISHED))
+        page.sections.append(reproduction(list(map(read_ledger, ledger_paths())), studies, settings))
+    page.sections += [*(s for study in studies.values() for s in study.closing), *([costs] if costs.exhibits else [])]
+    advice = [section for run in runs for section in run.advice]
+    page.sections = [*advice, *page.sections, limits(settings, studies), *last]
+    page.summary["This run"] = run_in_words(studies)
+    return page

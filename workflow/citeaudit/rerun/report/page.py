@@ -1,0 +1,78 @@
+"""The report: one HTML file with nothing to load."""
+
+import base64
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from citeaudit.exhibits.charts import Chart
+from citeaudit.exhibits.sections import Section
+from citeaudit.exhibits.tables import Linked, Marked, Table
+from citeaudit.files import write_whole
+from citeaudit.rerun.report.names import TERMS, plain
+
+# Longer tables stop here on the page; their files are whole.
+PAGE_ROWS = 300
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """One verdict on a claim. `caveats` stand beside it, `rows` decided it, and `anchor` leads to their table."""
+
+    source: str
+    verdict: str
+    reason: str
+    anchor: str | None
+    caveats: tuple[str, ...] = ()
+    rows: list[Table] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    says: str
+    published: Ruling
+    reruns: list[Ruling]
+    reference: list[Ruling] = field(default_factory=list)
+
+
+@dataclass
+class Page:
+    """`summary` is the first screen's, `cards` are by the paper's title, and `command` makes every table and figure."""
+
+    title: str
+    command: str
+    summary: dict[str, str]
+    cards: dict[str, list[Card]]
+    sections: list[Section]
+
+
+def as_script(value: Any) -> str:
+    """JSON that no text in it can break out of."""
+    from jinja2.utils import htmlsafe_json_dumps
+
+    return htmlsafe_json_dumps(value, separators=(",", ":"))
+
+
+def write_page(folder: Path, page: Page) -> None:
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    def image(chart: Chart) -> str:
+        return base64.b64encode((folder / "figures" / f"{chart.name}.svg").read_bytes()).decode()
+
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.tests.update(
+        chart=lambda item: isinstance(item, Chart),
+        marked=lambda text: isinstance(text, Marked),
+        linked=lambda text: isinstance(text, Linked),
+    )
+    environment.filters.update(as_script=as_script, plain=plain, tally=Counter)
+    text = environment.get_template("page.html.j2").render(page=page, image=image, terms=TERMS, page_rows=PAGE_ROWS)
+    write_whole(folder / "report.html", text)

@@ -1,0 +1,15 @@
+"""Study 2's metrics."""
+
+from citeaudit.scoring.answers import metrics as alce
+from citeaudit.stats.samples import COUNT, RATE
+
+INDEPENDENT = "_independent"
+CITATIONS = ("citation_recall", "citation_precision")
+LENGTHS = ("words", "statements", "supported_statements", "supported_statements" + INDEPENDENT)
+SEARCH_METRICS = {
+    **alce.METRICS,
+    **{name + INDEPENDENT: alce.METRICS[name] for name in alce.JUDGED},
+    **dict.fromkeys(LENGTHS, COUNT),
+    "failed": RATE,
+    "empty": RATE,
+}

@@ -1,0 +1,10 @@
+"""Judges, which say whether passages support a statement."""
+
+DEFAULT_JUDGE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+OVERLAP = "overlap"
+EXCERPT = "+excerpt"
+
+
+def model_of(judge: str) -> str:
+    """The model behind a judge's name."""
+    return judge.removesuffix(EXCERPT)

@@ -1,1 +1,0 @@
-"""The stored formats. A released field is never removed or renamed, and a new one needs a default."""
