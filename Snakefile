@@ -17,11 +17,15 @@ include: "workflow/rules/publish.smk"
 rule all:
     default_target: True
     input:
-        rules.tables.output[:2],
-        rules.figures.output[0],
-        rules.report.output,
+        TARGETS.everything,
+
+
+# The published study, from the committed scores: no model and no network.
+rule reference:
+    input:
+        TARGETS.reference,
 
 
 rule cells:
     input:
-        SCHEDULE.cells(*STUDIES),
+        TARGETS.cells,

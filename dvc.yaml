@@ -1,5 +1,16 @@
 # The DAG is Snakemake's. DVC calls it, and versions what it makes.
 stages:
+  # The published study, from the committed scores. Git keeps its metrics and plots, so DVC's cache does not.
+  reference:
+    cmd: snakemake --cores all reference
+    deps: [Snakefile, workflow/citeaudit, workflow/rules, data/papers, data/reproduction.yaml, results/reference/parts]
+    outs:
+      - results/reference/report.html: &kept {cache: false, persist: true}
+      - results/reference/tables/guided_cells.csv: *kept
+      - results/reference/tables/search_cells.csv: *kept
+      - results/reference/figures/guided_overview.png: *kept
+    metrics:
+      - results/reference/metrics.json: *kept
   cells:
     cmd: snakemake --cores all cells
     # Only Snakemake can tell whether a cell is missing. It also puts back those that `dvc exp run` has removed.
@@ -28,3 +39,5 @@ stages:
       - results/${preset}/.stamps
     metrics:
       - results/${preset}/metrics.json
+plots:
+  - results/reference/figures/guided_overview.png

@@ -1,4 +1,4 @@
-# Measures each judge against WiCE's labels. Its judges.csv is kept as data/judges.csv.
+# Measures each judge against WiCE's labels.
 search:
   calibration:
     dataset: wice

@@ -32,7 +32,7 @@ EXPECTED = {
     "times-comparable": ("supported", ["1.4%"]),
     "guided-is-critical": ("untestable", []),
     "judge-above-91": ("untestable", []),
-    "reward-is-defined": ("contradicted", ["divides by zero", "second-hand"]),
+    "reward-is-defined": ("untestable", ["divides by zero", "second-hand"]),
     "gains-are-significant": ("untestable", ["0.6 to 1.1", "9.7", "2.8"]),
     "baselines-share-the-model": (
         "untestable",

@@ -9,10 +9,15 @@ from tempfile import TemporaryDirectory
 
 from citeaudit.files import read_yaml, write_yaml
 from citeaudit.rerun.cells.parts import Parts
+from citeaudit.rerun.compare.workers import runner
 from citeaudit.rerun.plan.params import load_settings, merged
 from citeaudit.rerun.plan.plan import load_plan, pin
-from citeaudit.rerun.stages.analysis import run_stage
+from citeaudit.rerun.stages.analysis import Stages, run_stage, store_scores
 from citeaudit.rerun.stages.generate import run_task
+from citeaudit.rerun.stages.invocation import Invocation
+from citeaudit.rerun.stages.publication import Publication
+from citeaudit.rerun.stages.sources import FinishedCells
+from citeaudit.rerun.stages.targets import Targets
 from citeaudit.rerun.studies.guided.settings import Conversation
 from common import ROOT, STORED, SUPPORT, shell
 
@@ -48,7 +53,25 @@ def make_missing(limit=None):
 
 
 def publish(planned):
-    run_stage(planned, "partial_report", 1, planned.folder / ".stamps/by-a-test")
+    run_stage(FinishedCells(planned), "partial_report", 1, planned.folder / ".stamps/by-a-test")
+
+
+def planned_by_snakemake():
+    targets = Targets(Invocation({}))
+    targets.cells(None)
+    return targets.plans[0]
+
+
+def take_scores(planned, folder, add=True):
+    store_scores(Publication(folder, [FinishedCells(planned)], replacing=not add))
+
+
+def rebuild(folder):
+    """The tables and figures of the parts that are stored there."""
+    with runner(1) as one_at_a_time:
+        stages = Stages(Publication(folder), one_at_a_time, cached=False)
+        stages.tables()
+        stages.figures()
 
 
 def flat(value, key=""):
@@ -81,6 +104,8 @@ def repository(folder):
     for name in _TRACKED:
         (folder / name).parent.mkdir(exist_ok=True)
         shutil.copy(ROOT / name, folder / name)
+    stages = read_yaml(folder / "dvc.yaml")["stages"]
+    write_yaml(folder / "dvc.yaml", {"stages": {name: stages[name] for name in ("cells", "analysis")}}, "No parts.")
     change(folder, pin_automatically=True, audit_papers=False, guided={"turns": [1], "arms": ["none"]})
     shell(*GIT, "init", cwd=folder)
     return folder

@@ -1,9 +1,9 @@
 # Saves the pins, checks what could stop a study's jobs, and leaves its data and models on disk.
 rule fetch_inputs:
     output:
-        touch(f"{RECEIPTS}/{{run}}/fetch/{{study}}"),
+        touch(f"{RECEIPTS}/{{run}}/fetch/{{preset}}/{{study}}"),
     log:
-        f"{LOGS}/fetch/{{study}}.{{run}}.log",
+        f"{LOGS}/fetch/{{preset}}.{{study}}.{{run}}.log",
     priority: 3
     retries: 0
     localrule: True
@@ -15,7 +15,7 @@ rule fetch_inputs:
         job=JOB,
         where="local" if runs_here() else "cluster",
     shell:
-        "{params.job} preflight {wildcards.study} {params.where} 2>&1 | tee {log:q}"
+        "{params.job} preflight {wildcards.preset} {wildcards.study} {params.where} 2>&1 | tee {log:q}"
 
 
 # A target of its own, for a login node: it pins and downloads, and checks nothing.

@@ -1,6 +1,6 @@
 # A job makes one shard of the cells that can share its models, and returns at once if they are stored.
 for derived in (False, True):
-    for stage in dict.fromkeys(kind.rule for kind in SCHEDULE.kinds(derived)):
+    for stage in dict.fromkeys(kind.rule for kind in kinds(derived)):
 
         rule:
             name:
@@ -22,8 +22,9 @@ for derived in (False, True):
                 gpu_model=SCHEDULE.gpu_type,
             params:
                 job=JOB,
+                preset=SCHEDULE.preset,
             shell:
-                "{params.job} task {wildcards.task:q} {threads} 2>&1 | tee -a {log:q}"
+                "{params.job} task {params.preset} {wildcards.task:q} {threads} 2>&1 | tee -a {log:q}"
 
     rule:
         name:
@@ -36,7 +37,7 @@ for derived in (False, True):
         log:
             f"{LOGS}/store/{{kind}}/{{cell}}.log",
         wildcard_constraints:
-            kind="|".join(kind.name for kind in SCHEDULE.kinds(derived)),
+            kind="|".join(kind.name for kind in kinds(derived)),
         priority: 2
         localrule: True
         threads: 0

@@ -1,70 +1,73 @@
-# These keep fixed names. A stamp beside them says which settings, cells and code they are from.
-# Snakemake empties a folder that is a rule's output, and these may hold a user's files. So `--report` gets copies.
+# Tables and figures keep fixed names, so the output of their rules is a stamp: see stages/stamps.py.
 rule tables:
     input:
         rules.statistics.output,
         rules.audit_papers.output,
     output:
-        SCHEDULE.stamp("tables"),
-        PLAN.folder / "metrics.json",
         report(
-            directory(PLAN.copies / "tables"),
+            directory(f"{STAMP}.tables"),
             patterns=["{name}.csv"],
             caption="../captions/table.rst",
             category="Tables",
+            subcategory="{analysis}",
         ),
     log:
-        f"{LOGS}/tables.log",
+        f"{ANALYSIS_LOGS}/tables.{{fingerprint}}.{{number}}.log",
+    priority: 4
     localrule: True
     threads: 1
     resources:
         mem_mb=2000,
     params:
         job=JOB,
+        fingerprint=TARGETS.fingerprint,
     shell:
         analysis_command("tables")
 
 
 rule figures:
     input:
-        rules.tables.input,
+        rules.statistics.output,
+        rules.audit_papers.output,
     output:
-        SCHEDULE.stamp("figures"),
         report(
-            directory(PLAN.copies / "figures"),
+            directory(f"{STAMP}.figures"),
             patterns=["{name}.svg"],
             caption="../captions/figure.rst",
             category="Figures",
+            subcategory="{analysis}",
         ),
     log:
-        f"{LOGS}/figures.log",
+        f"{ANALYSIS_LOGS}/figures.{{fingerprint}}.{{number}}.log",
+    priority: 4
     localrule: True
     threads: workflow.cores or 1
     resources:
         mem_mb=2000,
     params:
         job=JOB,
+        fingerprint=TARGETS.fingerprint,
         # For the captions.
-        figures=lambda wildcards, output: os.path.abspath(output[1]),
+        figures=lambda wildcards, output: os.path.abspath(output[0]),
     shell:
         analysis_command("figures")
 
 
 rule report:
     input:
-        rules.tables.output[:2],
-        rules.figures.output[0],
+        TARGETS.exhibits,
     output:
-        SCHEDULE.stamp("report"),
-        PLAN.folder / "report.html",
+        "results/{analysis}/report.html",
     log:
-        f"{LOGS}/report.log",
+        f"{ANALYSIS_LOGS}/report.log",
+    priority: 4
     localrule: True
     threads: workflow.cores or 1
     resources:
         mem_mb=2000,
     params:
         job=JOB,
+        fingerprint=TARGETS.fingerprint,
     shell:
         analysis_command("report")
 
@@ -72,17 +75,19 @@ rule report:
 # A study's own target, or the audit's, ends with the stages above in one job, for each study that is finished.
 rule partial_report:
     input:
-        lambda wildcards: SCHEDULE.cells(wildcards.target),
+        lambda wildcards: TARGETS.scored(wildcards, wildcards.target),
     output:
-        PLAN.folder / ".stamps" / f"{PLAN.fingerprint}.only-{{target}}.{{run}}",
+        directory(f"{STAMP}.only-{{target}}"),
     log:
-        f"{LOGS}/{{target}}.{{run}}.log",
+        f"{ANALYSIS_LOGS}/{{target}}.{{fingerprint}}.{{number}}.log",
+    priority: 4
     localrule: True
     threads: workflow.cores or 1
     resources:
         mem_mb=2000,
     params:
         job=JOB,
+        fingerprint=TARGETS.fingerprint,
     shell:
         analysis_command("partial_report")
 
@@ -93,4 +98,4 @@ for target in ("audit", *STUDIES):
         name:
             target
         input:
-            SCHEDULE.stamp(f"only-{target}"),
+            partial(TARGETS.only, target),

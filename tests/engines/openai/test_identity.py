@@ -9,12 +9,12 @@ from citeaudit.errors import InputError
 from citeaudit.files import read_yaml, write_yaml
 from citeaudit.rerun.cells.parts import Parts
 from citeaudit.rerun.cells.reading import read_header
-from citeaudit.rerun.plan.plan import ask_afresh, pin, plan_for_snakemake
+from citeaudit.rerun.plan.plan import ask_afresh, pin
 from citeaudit.rerun.plan.preflight import diagnose
 from citeaudit.rerun.stages.generate import run_task
 from common import ROOT, shell, write_lines
 from mock_server import MockServer
-from projects import change, make_missing, plan, publish, rows_of
+from projects import change, make_missing, plan, planned_by_snakemake, publish, rows_of
 from serving import engine_for, hello, refusal, reply, serve
 
 
@@ -27,7 +27,7 @@ def test_a_swapped_model_gets_new_cells_and_the_old_ones_wait_for_their_model(se
     server.card = {"root": "first"}
     first = make_missing().cells
     server.card = {"root": "second"}
-    assert len(plan_for_snakemake({}).missing) == len(first)
+    assert len(planned_by_snakemake().missing) == len(first)
     assert roots(make_missing().cells) == {"second"} and roots(first) == {"first"}
     server.card, server.requests = {"root": "first"}, []
     assert make_missing().cells == first and not server.requests
@@ -37,7 +37,7 @@ def test_stored_cells_need_no_server(server, stored):
     serve(server)
     cells = make_missing().cells
     for server.pages["/v1/models"] in (refusal("Loading", 503), (200, {"data": [{"id": "another"}]})):
-        assert plan_for_snakemake({}).cells == cells
+        assert planned_by_snakemake().cells == cells
 
 
 @pytest.mark.parametrize(

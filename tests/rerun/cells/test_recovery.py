@@ -31,7 +31,7 @@ def undisturbed(stored):
 
 
 def job_command(task):
-    return [sys.executable, "-m", "citeaudit.rerun.stages", *plan().arguments, "task", task.name, "1"]
+    return [sys.executable, "-m", "citeaudit.rerun.stages", "{}", "task", "stored", task.name, "1"]
 
 
 def test_a_torn_last_line_is_made_again(undisturbed):
@@ -106,6 +106,7 @@ def test_a_run_killed_at_random_moments_ends_as_one_that_was_not(stored, kills, 
         search={"methods": ["think-cite"], "shards": 2, "tree": {"revision": 2}},
     )
     change(**smaller)
+    shutil.rmtree("results")
     cells, draw = make_missing().cells, random.Random(0)
     undisturbed, command = content(cells), [sys.executable, "-m", "citeaudit", "run", "--cores", "1"]
     shutil.rmtree("results")

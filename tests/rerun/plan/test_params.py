@@ -7,13 +7,13 @@ from citeaudit.errors import InputError
 from citeaudit.files import read_yaml, write_yaml
 from citeaudit.rerun.plan import params, pins
 from citeaudit.rerun.plan.params import load_settings
-from citeaudit.rerun.plan.plan import load_plan, plan_for_snakemake, saved
+from citeaudit.rerun.plan.plan import load_plan, saved
 from citeaudit.rerun.plan.preflight import preflight
 from citeaudit.rerun.stages.generate import run_task
 from citeaudit.rerun.studies.search.settings import TreeSettings
 from citeaudit.scoring.replies.form import Bounds
 from common import MODEL, ROOT, edit
-from projects import change, copy_settings, default_settings, plan
+from projects import change, copy_settings, default_settings, plan, planned_by_snakemake
 from reference_run import parts
 
 
@@ -91,7 +91,7 @@ def test_a_job_under_other_versions_stops_and_only_a_dry_run_takes_no_pins(store
     with pytest.raises(InputError, match=r"bm25s is .* but pinned at 0\.0\.0.*citeaudit pin"):
         run_task(plan(), plan().tasks[0])
     Path("pins.yaml").unlink()
-    assert plan_for_snakemake({}).cells[0].pins["models"] == {MODEL: "unpinned"}
+    assert planned_by_snakemake().cells[0].pins["models"] == {MODEL: "unpinned"}
     with pytest.raises(InputError, match="citeaudit pin"):
         preflight(plan(), "guided", local=True)
     assert not Path("pins.yaml").exists()
@@ -101,10 +101,10 @@ def test_a_job_under_other_versions_stops_and_only_a_dry_run_takes_no_pins(store
 def test_automatic_pins_move_only_when_a_cell_must_be_made(stored, monkeypatch, capsys):
     edit("params.yaml", "seed: 0", "seed: 0\npin_automatically: true")
     monkeypatch.setattr("citeaudit.rerun.plan.pins.version", lambda name: "99")
-    assert plan_for_snakemake({}).missing == []
+    assert planned_by_snakemake().missing == []
     plan().cells[0].path.unlink()
     before = Path("pins.yaml").read_text()
-    planned = plan_for_snakemake({})
+    planned = planned_by_snakemake()
     assert planned.pins["libraries"]["torch"] == "99" and Path("pins.yaml").read_text() == before
     saved(planned)
     assert "torch 99 (was 2.13.0)" in capsys.readouterr().err

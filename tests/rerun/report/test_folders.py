@@ -3,10 +3,9 @@
 import pytest
 from citeaudit.errors import InputError
 from citeaudit.rerun.report.folders import MANIFEST, replacing_ours
-from citeaudit.rerun.stages import reference
 from hypothesis import given
 from hypothesis import strategies as st
-from projects import COPYING, change, make_missing, repository, run
+from projects import COPYING, change, make_missing, rebuild, repository, run, take_scores
 
 
 def put(folder, *names):
@@ -48,13 +47,13 @@ def test_make_reference_leaves_the_users_files_in_every_folder(stored, monkeypat
     mine = put(paper, *names, "parts/stored/notes.md", "parts/stored/scores/notes.md")
     for arms in (["none", "lmfe"], ["none"]):
         change(guided={"arms": arms, "turns": [1]})
-        reference.take_scores(make_missing(), paper, workers=1)
-        reference.rebuild(paper, workers=1)
+        take_scores(make_missing(), paper, add=False)
+        rebuild(paper)
     assert all(path.read_text() == "mine" for path in mine)
     assert (paper / "tables/claims.csv").exists() and not list(paper.glob("parts/stored/scores/*lmfe*"))
     (paper / "metrics.json").write_text('{"accuracy": 0.9}')
     with pytest.raises(InputError, match=r"metrics\.json: citeaudit did not write it"):
-        reference.rebuild(paper, workers=1)
+        rebuild(paper)
 
 
 def test_snakemake_and_dvc_leave_the_users_files_and_make_damaged_caches_again(tmp_path):
@@ -66,7 +65,7 @@ def test_snakemake_and_dvc_leave_the_users_files_and_make_damaged_caches_again(t
     mine = [project / "results/stored" / path.parent.name / path.name for path in mine]
     report = project / "results/stored/report.html"
     before = report.read_bytes()
-    damaged = [*project.glob("results/cache/analysis/*/*/*"), *project.glob("results/stored/.stamps/*.tables.*")]
+    damaged = [*project.glob("results/cache/analysis/*/*/*"), *project.glob("results/stored/.stamps/*.tables/*.json")]
     assert len(damaged) == 4
     for path in damaged:
         path.write_bytes(b"\xff\0" + path.read_bytes()[: path.stat().st_size // 2])

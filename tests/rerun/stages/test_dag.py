@@ -45,13 +45,18 @@ def test_what_is_deleted_is_rebuilt_and_no_stored_cell_is_made_again_even_by_for
     for library in ("torch", "transformers"):
         (project / f"workflow/{library}.py").write_text("raise SystemExit('a model was about to be loaded')")
     cells, folder = files_of(project / "results/cells"), project / "results/stored"
-    assert "localrule generate_guided" in run(project, "snakemake", "--forceall")
+    assert "localrule generate_guided" in run(project, "snakemake", "--forceall", "-p")
     assert files_of(project / "results/cells") == cells
     gone = [folder / name for name in ("tables/comparisons.tex", "figures/rerun_figure_1.png")]
     held = [path.read_bytes() for path in gone]
     for path in gone:
         path.unlink()
-    assert set(re.findall(r"localrule (\w+)", run(project, "snakemake"))) == {"tables", "figures", "report", "all"}
+    assert set(re.findall(r"localrule (\w+)", run(project, "snakemake", "-p"))) == {
+        "tables",
+        "figures",
+        "report",
+        "all",
+    }
     assert [path.read_bytes() for path in gone] == held
     (folder / "report.html").unlink()
     assert re.findall(r"localrule (\w+)", run(project, "snakemake", "--dry-run").replace("\nrule", "\nlocalrule")) == [

@@ -12,10 +12,9 @@ from citeaudit.errors import InputError
 from citeaudit.rerun.compare.score_files import read_scores
 from citeaudit.rerun.compare.scored import pooled
 from citeaudit.rerun.plan.params import load_settings, merged
-from citeaudit.rerun.stages import reference
 from citeaudit.rerun.stages.reference_parts import joined, read_parts
 from common import ROOT
-from projects import COPYING, change, make_missing, plan
+from projects import COPYING, change, make_missing, plan, rebuild, take_scores
 
 KEPT = Path("kept")
 PARTS = {
@@ -26,11 +25,11 @@ PARTS = {
 
 
 def take(preset, folder=KEPT, add=True):
-    reference.take_scores(replace(plan(), full=load_settings(Path("params.yaml"), preset)), folder, add, workers=1)
+    take_scores(replace(plan(), full=load_settings(Path("params.yaml"), preset)), folder, add)
 
 
 def tables(folder):
-    reference.rebuild(folder, workers=1)
+    rebuild(folder)
     return {path.name: path.read_text() for path in folder.glob("tables/*.csv") if path.stem not in ("pins", "origins")}
 
 

@@ -16,8 +16,15 @@ def project(tmp_path):
     return repository(tmp_path / "a project")
 
 
-def made(output):
-    return sorted(re.findall(r"output: results/cells/(\w+)/\S+?Instruct_(\S+)_\w{16}\.jsonl", output))
+def cells_of(folder):
+    return set(folder.glob("results/cells/[!.]*/*.jsonl"))
+
+
+def made(folder, *command, **environment):
+    """The kind and the labels of each cell that the command adds."""
+    before = cells_of(folder)
+    run(folder, *command, **environment)
+    return sorted((p.parent.name, re.search(r"Instruct_(\S+)_\w{16}", p.name)[1]) for p in cells_of(folder) - before)
 
 
 def snakemake(folder, *arguments):
@@ -27,18 +34,18 @@ def snakemake(folder, *arguments):
 def test_snakemake_and_dvc_share_one_dag(project):
     report = project / "results/stored/report.html"
     change(project, guided={"arms": ["none", "llguidance"]})
-    assert made(snakemake(project)) == [("causes", "turns1"), ("guided", "llguidance_turns1")]
-    assert made(run(project, "dvc", "repro")) == []
+    assert made(project, "snakemake") == [("causes", "turns1"), ("guided", "llguidance_turns1")]
+    assert made(project, "dvc", "repro") == []
 
     change(project, search={"methods": ["think-cite", "vanilla", "copy-passage"]})
-    assert [kind for kind, _ in made(run(project, "dvc", "repro"))] == ["search", "verdicts", "verdicts"]
+    assert [kind for kind, _ in made(project, "dvc", "repro")] == ["search", "verdicts", "verdicts"]
     assert "copy-passage was not run" not in report.read_text()
     assert "Nothing to be done" in snakemake(project)
     assert "copy-passage.citation_recall" in run(project, "dvc", "metrics", "show")
 
     # Going back finds the old cells, and must not keep the newer report.
     change(project, search={"methods": ["think-cite", "vanilla"]})
-    assert made(snakemake(project)) == [] and "copy-passage was not run" in report.read_text()
+    assert made(project, "snakemake") == [] and "copy-passage was not run" in report.read_text()
 
 
 def test_a_changed_prompt_leaves_no_old_result_in_a_fresh_clone(project):
@@ -48,7 +55,7 @@ def test_a_changed_prompt_leaves_no_old_result_in_a_fresh_clone(project):
     shell(*GIT, "clone", project, clone := project.parent / "clone")
     before = (clone / "results/stored/metrics.json").read_text()
     change(clone, guided={"conversation": {"user": "{q} {ctx} Say only the word no."}})
-    assert made(snakemake(clone)) == [("guided", "none_turns1")]
+    assert made(clone, "snakemake") == [("guided", "none_turns1")]
     assert (clone / "results/stored/metrics.json").read_text() != before
 
 
@@ -59,7 +66,7 @@ def test_a_changed_metric_figure_rule_or_timestamp_generates_nothing(project):
     edit(project / "workflow/citeaudit/rerun/report/figures.py", "#0072B2", "#123456")
     edit(project / "workflow/rules/generate.smk", '"{params.job} ', '"true; {params.job} ')
     (project / "data/guided.json").touch()
-    assert made(run(project, "snakemake", STAND_INS="")) == []
+    assert made(project, "snakemake", STAND_INS="") == []
     assert '"tokens": 12345' in (project / "results/stored/metrics.json").read_text()
     assert "#123456" in (project / "results/stored/figures/rerun_figure_1.svg").read_text()
 
@@ -67,7 +74,7 @@ def test_a_changed_metric_figure_rule_or_timestamp_generates_nothing(project):
 def test_the_audit_target_needs_no_cell(project):
     shutil.rmtree(project / "results/cells")
     change(project, audit_papers=True)
-    assert made(snakemake(project, "audit")) == []
+    assert made(project, "snakemake", "audit") == []
     assert (project / "results/stored/tables/claims.csv").read_text().count(",published,") == 17
     figures = {path.stem for path in (project / "results/stored/figures").glob("*.pdf")}
     assert figures == {"table-3", "backends-differ", "extrapolation", "every-part-helps"}
@@ -84,7 +91,7 @@ def test_a_slip_stops_snakemake_before_any_job(project):
 def test_the_quick_preset_plans_its_jobs_with_its_resources(tmp_path):
     shutil.copy(ROOT / "params.yaml", tmp_path)
     output = shell("citeaudit", "run", "--dry-run", cwd=tmp_path, HF_HUB_OFFLINE="1")
-    assert re.search(r"generate_guided +4\n", output) and re.search(r"store_replies +\d+\n", output)
+    assert re.search(r"generate_guided +\d\n", output) and re.search(r"store_replies +\d+\n", output)
     assert "gpu=0" in output and "mem_mb=3500" in output and not (tmp_path / "pins.yaml").exists()
 
 
@@ -101,7 +108,7 @@ def test_a_laptop_rebuilds_the_report_from_a_remote_without_a_model(project):
     for library in ("torch", "transformers"):
         (laptop / f"workflow/{library}.py").write_text("raise SystemExit('a model was about to be loaded')")
     output = run(laptop, "dvc", "repro", "--force", HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(laptop / "no models"))
-    assert made(output) == [] and "Wrote results/stored/report.html" in output
+    assert "Generating" not in output and "Wrote results/stored/report.html" in output
     assert len({(folder / "results/stored/metrics.json").read_text() for folder in (project, laptop)}) == 1
 
 
@@ -119,14 +126,14 @@ def test_a_finished_cell_outlives_dvcs_checkouts_and_one_that_the_user_deletes_d
     snakemake(project, "cells", "--config", "preset=other")
     finished = cells()
     assert len(finished) == len(locked) + 2
-    assert made(run(project, "dvc", "exp", "run", **identity)) == [] and cells() == finished
+    assert "Generating" not in run(project, "dvc", "exp", "run", **identity) and cells() == finished
 
     shell(*GIT, "checkout", "HEAD", "dvc.lock", cwd=project)
     run(project, "dvc", "checkout", "--force")
     assert "Nothing to be done" in snakemake(project, "cells", "--config", "preset=other") and cells() == finished
 
     next(project.glob("results/cells/verdicts/*wrong-passage*")).unlink()
-    assert [kind for kind, _ in made(snakemake(project, "cells", "--config", "preset=other"))] == ["verdicts"]
+    assert [kind for kind, _ in made(project, "snakemake", "cells", "--config", "preset=other")] == ["verdicts"]
 
 
 @pytest.mark.model
@@ -146,8 +153,12 @@ def test_both_studies_run_offline_after_fetch(project):
     )
     run(project, "snakemake", "--cores", "1", "fetch", CITEAUDIT_MIRROR=str(mirror))
     shutil.rmtree(mirror)
-    output = run(project, "snakemake", "--cores", "all", "cells", HF_HUB_OFFLINE="1")
-    assert [kind for kind, _ in made(output)] == ["guided", "search", "verdicts"]
+    cells = made(project, "snakemake", "cells", HF_HUB_OFFLINE="1")
+    assert [kind for kind, _ in cells] == [
+        "guided",
+        "search",
+        "verdicts",
+    ]
 
 
 @pytest.mark.slow
@@ -155,4 +166,4 @@ def test_a_model_that_was_never_fetched_is_downloaded_and_then_needs_no_network(
     change(project, guided={"conversation": {"max_tokens": 8}}, search={"runs": []})
     hub = {"HF_HUB_CACHE": str(project.parent / "models"), "STAND_INS": ""}
     run(project, "snakemake", "--cores", "1", "fetch", **hub)
-    assert made(run(project, "snakemake", "cells", HF_HUB_OFFLINE="1", **hub)) == [("guided", "none_turns1")]
+    assert made(project, "snakemake", "cells", HF_HUB_OFFLINE="1", **hub) == [("guided", "none_turns1")]

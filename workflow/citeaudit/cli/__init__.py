@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from citeaudit.cli import ask, audit, probe, project, score
+from citeaudit.cli import ask, audit, probe, project, score, verify
 from citeaudit.errors import reported
 
 app = typer.Typer(
@@ -15,7 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (audit.audit, audit.extract, score.score, score.compare, ask.ask, probe.probe):
+for command in (audit.audit, audit.extract, score.score, score.compare, ask.ask, probe.probe, verify.verify):
     app.command()(command)
 for on_a_project in (project.check, project.init, project.pin, project.doctor):
     app.command()(on_a_project)

@@ -6,10 +6,8 @@ from tempfile import TemporaryFile
 
 from citeaudit.errors import CANNOT_RUN, InputError
 from citeaudit.files import BUNDLED, PARAMS
-from citeaudit.rerun.stages.machine import runs_here
 
 _PROBE_BYTES = 2**18
-_TALKATIVE = {"-n", "--dry-run", "--dryrun", "-p", "--printshellcmds", "--verbose", "-q", "--quiet"}
 
 
 def _require_room(folder: Path) -> None:
@@ -34,12 +32,8 @@ def launch(params: Path | None, arguments: list[str]) -> int:
         raise InputError(f"no {PARAMS} in this folder; run this in a project, or give your questions with --data")
     for folder in (Path.cwd(), user_cache_path("snakemake")):
         _require_room(folder)
-    # Snakemake's account of each job would bury the jobs' own lines of progress.
-    quiet = (
-        ["--quiet", "rules", "progress", "host"] if runs_here(arguments) and _TALKATIVE.isdisjoint(arguments) else []
-    )
     # The profile and the rules read the command line too.
-    sys.argv[:] = ["snakemake", "--snakefile", str(BUNDLED / "Snakefile"), *quiet, "--cores", "all", *arguments]
+    sys.argv[:] = ["snakemake", "--snakefile", str(BUNDLED / "Snakefile"), "--cores", "all", *arguments]
     try:
         snakemake(sys.argv[1:])
     except SystemExit as ended:

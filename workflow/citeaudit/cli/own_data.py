@@ -128,7 +128,7 @@ class OwnData:
         own: dict[str, Any] = {"preset": self._name, "datasets": {self._name: dataset}, "pin_automatically": True}
         if self._servers:
             own["models"] = {self._servers.model: self._servers.serving.model_dump()}
-        self._settings = validate(Params, values | own | {"audit_papers": False}, "the options")
+        self._settings = validate(Params, values | own | {"audit_papers": False, "expected": None}, "the options")
         cells = STUDIES["guided"].cells(Grid("guided", self._settings, {}))
         jobs = [cell.settings for cell in cells if isinstance(cell.settings, GuidedJob)]
         self._job = max(jobs, key=lambda job: job.turns)

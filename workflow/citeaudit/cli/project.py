@@ -106,12 +106,12 @@ def pin(
     """Pin the data, models and library versions that a preset's missing cells need, in pins.yaml."""
     from citeaudit.rerun.plan import plan
 
-    loaded = plan.load_plan(params, preset)
-    pinned = plan.pin(plan.ask_afresh(loaded) if afresh else loaded, everything)
-    say(
-        f"{pinned.settings.preset} is pinned: {len(pinned.cells) - len(pinned.missing)} of its "
-        f"{len(pinned.cells)} cells are stored."
-    )
+    for loaded in plan.load_plans(params, preset):
+        pinned = plan.pin(plan.ask_afresh(loaded) if afresh else loaded, everything)
+        say(
+            f"{pinned.settings.preset} is pinned: {len(pinned.cells) - len(pinned.missing)} of its "
+            f"{len(pinned.cells)} cells are stored."
+        )
 
 
 def doctor(
@@ -122,15 +122,18 @@ def doctor(
     """Say what would stop a preset here, and what it would cost. Exits with 1 if anything would."""
     from citeaudit.rerun.plan import slurm
     from citeaudit.rerun.plan.budget import METHOD, budgets_by_rule, expectation
-    from citeaudit.rerun.plan.plan import load_plan, with_servers_now
+    from citeaudit.rerun.plan.plan import load_plans, with_servers_now
     from citeaudit.rerun.plan.preflight import diagnose
 
-    plan, local = with_servers_now(load_plan(params, preset)), not slurm.setting("PARTITION")
-    problems = diagnose(plan, local)
-    expected = [*expectation(budgets_by_rule(plan.tasks, plan.settings), local), METHOD] if plan.missing else []
-    if as_json:
-        print_json({"problems": problems, "expected": expected})
-    else:
+    local, every = not slurm.setting("PARTITION"), dict[str, list[str]](problems=[], expected=[])
+    for plan in map(with_servers_now, load_plans(params, preset)):
+        problems = diagnose(plan, local)
+        expected = [*expectation(budgets_by_rule(plan.tasks, plan.settings), local), METHOD] if plan.missing else []
+        every = {"problems": every["problems"] + problems, "expected": every["expected"] + expected}
         found = [f"Would stop it: {problem}" for problem in problems] or ["Nothing was found that would stop it."]
-        say("\n".join([f"{plan.settings.preset}, {'on this machine' if local else 'on Slurm'}:", *found, *expected]))
-    raise typer.Exit(bool(problems))
+        if not as_json:
+            say(f"{plan.settings.preset}, {'on this machine' if local else 'on Slurm'}:")
+            say("\n".join([*found, *expected]))
+    if as_json:
+        print_json(every)
+    raise typer.Exit(bool(every["problems"]))

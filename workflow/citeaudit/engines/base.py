@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from pydantic import Field
 
+from citeaudit.engines.near_ties import NearTies
 from citeaudit.engines.serving import Serving
 from citeaudit.records import Finish, Stored
 
@@ -21,6 +22,7 @@ class Runtime:
     `versions` keeps cached calls of other library versions apart. `progress` is told of work done, in replies.
     `server_pins` is what each server must still say of its model. `afresh` empties a model's cache of calls first.
     With `reuse` off, no request gains from another: it is the plain path, for timings and for tests.
+    `ties` is told of the close choices that the torch engine makes.
     """
 
     revisions: Mapping[str, str] = field(default_factory=dict)
@@ -35,6 +37,7 @@ class Runtime:
     versions: str = ""
     server_pins: Mapping[str, str] = field(default_factory=dict)
     afresh: bool = False
+    ties: NearTies | None = None
     progress: Callable[[float], object] = lambda replies: None
 
     def revision(self, model: str) -> str | None:

@@ -86,6 +86,8 @@ class Settings(Strict):
     dtype: Dtype = "float32"
     pin_automatically: bool = False
     audit_papers: bool = True
+    parts: list[Name] = Field(default_factory=list)
+    expected: str | None = None
     resources: Resources = Resources()
     models: dict[str, Serving] = Field(default_factory=dict)
     datasets: dict[Name, Dataset]

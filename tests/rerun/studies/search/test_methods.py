@@ -12,7 +12,7 @@ from citeaudit.rerun.compare.groups import Contrast, Group, System
 from citeaudit.rerun.compare.scored import Scored
 from citeaudit.rerun.plan.params import load_settings
 from citeaudit.rerun.studies.search.analysis.controls import controlled
-from citeaudit.rerun.studies.search.analysis.reward_ratings import correlations
+from citeaudit.rerun.studies.search.analysis.reward_ratings import by_answer, correlations
 from citeaudit.rerun.studies.search.analysis.runs import SearchRuns
 from citeaudit.rerun.studies.search.analysis.scoring import FINAL, TREES, quality, tree_size
 from citeaudit.rerun.studies.search.answering import Answerer
@@ -236,7 +236,9 @@ def test_a_reward_that_only_counts_words_has_nothing_left_with_length_held_fixed
         texts = [" ".join("a" * rng.integers(2, 6) for _ in range(size)) for size in rng.integers(3, 30, 4)]
         answers = [RatedAnswer("s", f"{text} [1].", len(text.split()) + rng.normal(0, 4), 0) for text in texts]
         asked.append(RatedQuestion(str(number), "part", "Why?", answers))
-    rows = [row for row in correlations(rate(asked, Wordy(), Model())) if row["answers"] == "all"]
+    notes = {"pair": "a pair", "parts": {question.id: question.part for question in asked}}
+    scored = Scored("search", "ratings", Labels("rated"), by_answer(rate(asked, Wordy(), Model())), notes)
+    rows = [row for row in correlations(scored) if row["answers"] == "all"]
     alone, fixed = (row for row in rows if (row["form"], row["target"]) == ("telescoping", "utility"))
     assert alone["low"] > 0.7 and fixed["low"] < 0 < fixed["high"]
 

@@ -34,5 +34,7 @@ class Formula(Check):
                 f"Undefined as quoted. {on} divides by zero: its k = 0 term is divided by the length of the empty "
                 f"answer. Counting the new sentence in each length is enough to repair it, and gives {repaired:.3f}."
             )
-            return Finding("contradicted", reason, assumed)
+            # A slip in a quotation is not the paper's.
+            seen = ledger.claims[name].seen == "first-hand"
+            return Finding("contradicted" if seen else "untestable", reason, assumed)
         return Finding("supported", f"{on} gives {value:.3f}.", assumed)

@@ -69,7 +69,7 @@ class TorchEngine:
         ]
 
     def _begin(self, request: Request) -> ReplyInProgress:
-        row = ReplyInProgress(request, self._prompter.encode(request), self._vocabulary)
+        row = ReplyInProgress(request, self._prompter.encode(request), self._vocabulary, self._runtime.ties)
         if reason := self._prompter.too_long(len(row.prompt), request.max_tokens):
             row.fail(reason)
         elif request.choices:

@@ -40,9 +40,9 @@ class Labels:
 
 @dataclass(frozen=True)
 class Kind:
-    """A kind of cell, and the rule that makes it. A `derived` one is made from other cells.
+    """A kind of cell, the rule that makes it, and what that is `doing` in words. A `derived` one is from other cells.
 
-    Raise `generation` when the code changes what such a cell would hold; tests/test_stored.py notices.
+    Raise `generation` when the code changes what such a cell would hold; test_stored_cells.py notices.
     """
 
     name: str
@@ -51,6 +51,7 @@ class Kind:
     derived: bool = False
     needs_weights: bool = True
     sharded: bool = True
+    doing: str = ""
 
 
 @dataclass(frozen=True)
@@ -68,16 +69,25 @@ class Cell:
     parents: list["Cell"] = field(default_factory=list)
     sharing: str = ""
     servers: tuple[tuple[str, str], ...] = ()
+    store: Path = CELLS
 
     @property
     def kind(self) -> str:
         return self.of_kind.name
 
+    def _hash_with(self, pins: Pins) -> str:
+        # A data file counts by its content, wherever it lies.
+        named = pins | {"data": list(pins["data"].values())}
+        return digest(self.kind, _hashed_form(self.settings), named, [parent.hash for parent in self.parents])[:16]
+
     @cached_property
     def hash(self) -> str:
-        # A data file counts by its content, wherever it lies.
-        pins = self.pins | {"data": list(self.pins["data"].values())}
-        return digest(self.kind, _hashed_form(self.settings), pins, [parent.hash for parent in self.parents])[:16]
+        return self._hash_with(self.pins)
+
+    @property
+    def design(self) -> str:
+        """The same under any version of a library."""
+        return self._hash_with(self.pins | {"libraries": {}})
 
     @cached_property
     def name(self) -> str:
@@ -86,7 +96,7 @@ class Cell:
 
     @cached_property
     def path(self) -> Path:
-        return CELLS / self.kind / f"{self.name}.jsonl"
+        return self.store / self.kind / f"{self.name}.jsonl"
 
     @property
     def is_missing(self) -> bool:

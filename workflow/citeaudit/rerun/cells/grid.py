@@ -9,13 +9,13 @@ from citeaudit.engines.identity import ServedModel
 from citeaudit.engines.serving import Served
 from citeaudit.files import project_file
 from citeaudit.own_code import file_of, is_own
-from citeaudit.rerun.cells.cell import Cell, Kind, Labels, Pins
+from citeaudit.rerun.cells.cell import CELLS, Cell, Kind, Labels, Pins
 from citeaudit.rerun.settings import Settings
 from citeaudit.scoring.judges import OVERLAP, model_of
 from citeaudit.validation import Dtype, Strict
 
 UNPINNED = "unpinned"
-VERDICTS = Kind("verdicts", "judge", derived=True)
+VERDICTS = Kind("verdicts", "judge", derived=True, doing="judging the answers")
 _MODEL_LIBRARIES = ["torch", "transformers", "tokenizers"]
 
 
@@ -30,6 +30,7 @@ class Grid:
     study: str
     settings: Settings
     pins: Pins
+    store: Path = CELLS
 
     def cell(
         self,
@@ -62,7 +63,7 @@ class Grid:
         for part in ("servers", "afresh"):
             if own := {name: pin for name, pin in self.pins.get(part, {}).items() if name in map(str, servers)}:
                 pins[part] = own
-        return Cell(self.study, kind, labels, job, pins, list(parents), sharing, servers)
+        return Cell(self.study, kind, labels, job, pins, list(parents), sharing, servers, self.store)
 
     def server_of(self, judge: str) -> Served:
         return served if (served := self.settings.serving_of(judge).served()).can.remote else Served()

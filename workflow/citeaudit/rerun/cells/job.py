@@ -23,6 +23,8 @@ class Job:
     def __init__(self, settings: Settings, task: Task, runtime: Runtime, progress: Progress) -> None:
         self.settings, self.cells, self.progress, self._task = settings, task.missing, progress, task
         revisions = {name: pin for cell in self.cells for name, pin in cell.pins["models"].items()}
+        # Calls are shared within a shard, so that no job reads those of all the others.
+        calls = CACHE / "calls" / digest(task.cells[0].labels.dataset, task.shard, task.shards)[:16]
         self.runtime = replace(
             runtime,
             revisions=revisions,
@@ -31,11 +33,12 @@ class Job:
             gpus=gpus_of(self.cells, settings),
             batch=settings.resources.batch,
             reuse=not task.cells[0].labels.timed,
-            # Calls are shared within a shard, so that no job reads those of all the others.
-            cache=CACHE / "calls" / digest(task.cells[0].labels.dataset, task.shard, task.shards)[:16],
+            cache=None if task.only else calls,
         )
 
     def fill(self, cells: list[OpenCell], make: Maker, size: int | None = None, together: bool = False) -> None:
+        for opened in cells if self._task.only else ():
+            opened.items = [item for item in opened.items if item.id in self._task.only]
         shard = Shard(self._task, cells, self.progress)
         shard.fill(make, size or self.runtime.batch, together)
         shard.close(self.runtime)

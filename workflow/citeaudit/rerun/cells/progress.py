@@ -4,7 +4,8 @@ import sys
 from datetime import timedelta
 from time import monotonic
 
-SECONDS_BETWEEN_LINES = 30
+# A short job says nothing: its stage has a line already.
+SECONDS_OF_SILENCE, SECONDS_BETWEEN_LINES = 120, 30
 # A batch's prompts are all being read before its first reply ends, so the first records say little of the pace.
 _SHARE_BEFORE_AN_ESTIMATE, _RECORDS_BEFORE_AN_ESTIMATE = 0.2, 200
 
@@ -25,7 +26,9 @@ class Progress:
 
     def reach(self, done: float) -> None:
         self._done = done
-        if not self._total or (done < self._total and monotonic() - self._printed < SECONDS_BETWEEN_LINES):
+        if not self._total or monotonic() - self._started < SECONDS_OF_SILENCE:
+            return
+        if done < self._total and monotonic() - self._printed < SECONDS_BETWEEN_LINES:
             return
         self._printed = monotonic()
         line = f"{self._name}: {done / self._total:.0%} of {self._total:,} records"

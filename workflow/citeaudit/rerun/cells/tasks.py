@@ -10,12 +10,16 @@ from citeaudit.rerun.settings import Settings
 
 @dataclass(frozen=True)
 class Task:
-    """One shard of some cells of one kind: every `shards`th question, from the number `shard` on."""
+    """One shard of some cells of one kind: every `shards`th question, from the number `shard` on.
+
+    With `only`, its cells hold just those questions, and no call is cached. Such cells have a store of their own.
+    """
 
     name: str
     cells: list[Cell]
     shard: int = 0
     shards: int = 1
+    only: frozenset[str] = frozenset()
 
     @property
     def rule(self) -> str:

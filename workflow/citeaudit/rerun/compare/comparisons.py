@@ -132,8 +132,9 @@ def rerun_claims(
     rows: list[Row],
     statistics: Statistics,
     caveat: Callable[[Group, list[Row]], str] = lambda group, rows: "",
+    doubt: Callable[[Group, list[Row]], str] = lambda group, rows: "",
 ) -> list[Row]:
-    """`caveat` gives the words that must go with a verdict on those comparisons."""
+    """`caveat` gives the words that must go with a verdict on those comparisons, and `doubt` a reason to give none."""
     reruns = []
     for name, family in statistics.families.items():
         if own := deciding(rows, name):
@@ -152,6 +153,8 @@ def rerun_claims(
                 reason += f" Under {worst}, {failed:.1%} of the questions failed."
             if failed > FAILED_AT_MOST and verdict in ("supported", "contradicted"):
                 verdict, reason = "inconclusive", f"{reason} That is too many for a verdict."
+            if verdict in ("supported", "contradicted") and (doubted := doubt(group, own)):
+                verdict, reason = "inconclusive", f"{reason} {doubted}"
             withheld = " ".join(dict.fromkeys(control for row in own for control in row["withheld_by"].split()))
             basis = {"family": name, "metric": own[0]["metric"], "withheld_by": withheld}
             reruns += [rerun_row(group, claim, verdict, reason, paper=family.paper) | basis for claim in family.claims]

@@ -85,6 +85,8 @@ class Budget:
 
     @cached_property
     def _questions(self) -> int | None:
+        if self._task.only:
+            return len(self._task.only)
         cell = self._cells[0]
         asked = getattr((cell.parents or [cell])[0].settings, "questions", None) or getattr(
             cell.settings, "claims", None
@@ -141,7 +143,7 @@ def expectation(budgets: dict[str, list[Budget]], local: bool) -> list[str]:
         wall += sum((b.seconds or 0) * min(1, max(b.threads / cores, b.mem_mb / machine_mb())) for b in known)
         parts = [f"up to {gigabytes(max(b.mem_mb for b in own))} GB a job"]
         parts += [
-            f"about {max(gpu_hours, 1):,.0f} GPU-hours" if gpu_hours else f"about {_minutes(seconds)} of jobs"
+            f"about {max(gpu_hours, 1):,.0f} GPU-hours" if gpu_hours else f"about {duration(seconds)} of jobs"
         ] * bool(known)
         for name, library in BACKENDS.items():
             if (masks := sum(b.mask_seconds.get(name, 0) * b.gpus for b in known) / 3600) >= 1:
@@ -150,11 +152,11 @@ def expectation(budgets: dict[str, list[Budget]], local: bool) -> list[str]:
         lines.append(f"  {rule}: {', '.join(parts)}")
     every = [budget for own in budgets.values() for budget in own]
     if local and all(budget.seconds and not budget.gpus for budget in every):
-        lines.append(f"  on this machine, with {gigabytes(machine_mb())} GB: about {_minutes(wall)} in all")
+        lines.append(f"  on this machine, with {gigabytes(machine_mb())} GB: about {duration(wall)} in all")
     if any(budget.gpus for budget in every):
         return ["Expected; GPU-hours assume that arithmetic sets the pace, so read them as lower bounds:", *lines]
     return ["Expected; times are rough, and can be off twofold:", *lines]
 
 
-def _minutes(seconds: float) -> str:
+def duration(seconds: float) -> str:
     return f"{seconds / 3600:.1f} hours" if seconds > 5400 else count(max(1, round(seconds / 60)), "minute")

@@ -67,8 +67,6 @@ def load_settings(path: Path, preset: str | None = None) -> Settings:
     default = validate(Params, shared, path).preset
     if (chosen := default if preset is None else str(preset)) not in files | inline:
         raise InputError(f"{path}: preset: unknown preset {chosen!r}; allowed: {', '.join(files | inline)}")
-    if chosen in ("cells", "cache", "logs", "reference"):
-        raise InputError(f"{path}: presets.{chosen}: results/{chosen} is taken; choose another name")
     every = {}
     for name in dict.fromkeys(
         [*(name for name, file in files.items() if file.parent.parent == path.parent), *inline, chosen]
@@ -76,8 +74,20 @@ def load_settings(path: Path, preset: str | None = None) -> Settings:
         where = f"{path}: presets.{name}" if name in inline else files[name]
         layers = [shared, _preset(name, files) if name in files else {}, _keys(inline.get(name), where)]
         every[name] = validate(Params, reduce(merged, layers) | {"preset": name}, where)
+    _check_parts(every[chosen], path, list(files | inline))
     _check_names(every[chosen], path)
     return every[chosen]
+
+
+def _check_parts(settings: Settings, params: Path, presets: list[str]) -> None:
+    name = settings.preset
+    if name in ("cells", "cache", "logs") or (name == "reference" and not settings.parts):
+        raise InputError(f"{params}: presets.{name}: results/{name} is taken; choose another name")
+    if settings.parts and name != "reference":
+        raise InputError(f"{params}: presets.{name}: parts: only the preset reference has parts")
+    allowed = [other for other in presets if other != name]
+    for part in set(settings.parts).difference(allowed):
+        raise InputError(f"{params}: presets.{name}: parts: unknown preset {part!r}; allowed: {', '.join(allowed)}")
 
 
 def _check_names(settings: Settings, params: Path) -> None:

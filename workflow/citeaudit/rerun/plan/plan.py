@@ -1,15 +1,13 @@
 """A preset's cells under its pins: all that the Snakefile knows."""
 
 import sys
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from citeaudit.errors import InputError
-from citeaudit.files import PARAMS, digest, file_digest, files_in, paper_paths, project_file
-from citeaudit.rerun.cells.cell import CACHE, Cell, Pins
+from citeaudit.files import PARAMS
+from citeaudit.rerun.cells.cell import CELLS, Cell, Pins
 from citeaudit.rerun.cells.dvc_guard import restore_after_checkout
 from citeaudit.rerun.cells.grid import UNPINNED, Grid
 from citeaudit.rerun.cells.tasks import Task, tasks_for
@@ -28,6 +26,7 @@ class Plan:
     full: Settings
     pins: Pins
     limit: int | None = None
+    store: Path = CELLS
 
     @cached_property
     def settings(self) -> Settings:
@@ -35,7 +34,8 @@ class Plan:
 
     @cached_property
     def cells(self) -> list[Cell]:
-        return [cell for name, study in STUDIES.items() for cell in study.cells(Grid(name, self.settings, self.pins))]
+        grids = (Grid(name, self.settings, self.pins, self.store) for name in STUDIES)
+        return [cell for grid in grids for cell in STUDIES[grid.study].cells(grid)]
 
     @cached_property
     def missing(self) -> list[Cell]:
@@ -48,21 +48,6 @@ class Plan:
     @property
     def folder(self) -> Path:
         return Path("results", self.settings.preset + ("+pilot" if self.limit else ""))
-
-    @property
-    def work(self) -> Path:
-        """Where the stages of the analysis leave their results for each other."""
-        return CACHE / "analysis" / self.folder.name / self.fingerprint
-
-    @property
-    def copies(self) -> Path:
-        """The tables and figures again, for `snakemake --report`. DVC restores them with the stamps."""
-        return self.folder / ".stamps/copies"
-
-    @property
-    def arguments(self) -> list[str]:
-        """What a job needs to load this plan again."""
-        return [str(self.params), self.settings.preset, str(self.limit or 0)]
 
     def with_pins(self, values: dict[pinning.PinKey, str]) -> "Plan":
         pins = {part: dict(entries) for part, entries in self.pins.items()}
@@ -82,23 +67,24 @@ class Plan:
         unfinished = {cell.study for cell in self.missing}
         return [cell for cell in self.cells if cell.study not in unfinished]
 
-    @cached_property
-    def fingerprint(self) -> str:
-        """Changes with anything that the tables, figures and report are made from."""
-        package = Path(__file__).parents[2]
-        code = sorted(path for path in package.rglob("*.*") if path.suffix in (".py", ".j2", ".css", ".js", ".yaml"))
-        papers = [file for path in paper_paths() for file in files_in(path) or [path]]
-        files = [*code, *papers, *map(project_file, ["data/judges.csv", "data/reproduction.yaml"])]
-        names = [cell.name for cell in self.cells]
-        return digest(self.full.model_dump_json(exclude={"resources"}), names, list(map(file_digest, files)))[:16]
 
-
-def load_plan(params: Path, preset: str | None, limit: int | None = None) -> Plan:
+def plan_of(params: Path, settings: Settings, limit: int | None = None) -> Plan:
     """Changes nothing, but for putting back the cells that DVC has removed."""
-    settings = load_settings(params, preset)
+    if settings.parts:
+        raise InputError(f"{settings.preset} is made in parts; name one of {', '.join(settings.parts)}")
     restore_after_checkout()
     plan = Plan(params, settings, pinning.read_pins(settings.preset), limit)
     return plan.with_pins(pinning.on_disk(settings, plan.cells))
+
+
+def load_plan(params: Path, preset: str | None, limit: int | None = None) -> Plan:
+    return plan_of(params, load_settings(params, preset), limit)
+
+
+def load_plans(params: Path, preset: str | None) -> list[Plan]:
+    """The preset's own, or one for each of its parts."""
+    settings = load_settings(params, preset)
+    return [load_plan(params, part) for part in settings.parts] or [plan_of(params, settings)]
 
 
 def pin(plan: Plan, everything: bool = False) -> Plan:
@@ -120,10 +106,12 @@ def ask_afresh(plan: Plan) -> Plan:
     return saved(plan.with_pins(counts))
 
 
-def save_server_pins(plan: Plan) -> None:
-    """Before any job, since jobs take them from pins.yaml and may have no way to ask."""
-    stored, pins = load_plan(plan.params, plan.settings.preset), plan.pins.get("servers", {})
-    if (moved := stored.with_pins({("servers", name): pin for name, pin in pins.items()})) is not stored:
+def save_pins_for_jobs(plan: Plan) -> None:
+    """Jobs take them from pins.yaml, and may have no way to ask a server. With no cell to make, nothing fetches."""
+    stored, pins = load_plan(plan.params, plan.settings.preset, plan.limit), plan.pins.get("servers", {})
+    if stored.missing and not plan.missing:
+        saved(plan)
+    elif (moved := stored.with_pins({("servers", name): pin for name, pin in pins.items()})) is not stored:
         saved(moved)
 
 
@@ -146,20 +134,6 @@ def saved(plan: Plan) -> Plan:
     if changes:
         pinning.write_pins(preset, plan.pins)
         print(f"citeaudit: pinned for {preset} in {pinning.PINS_FILE}: {', '.join(changes)}", file=sys.stderr)
-    return plan
-
-
-def plan_for_snakemake(config: dict[str, Any]) -> Plan:
-    """Writes nothing: the rule that fetches saves the same pins, or says why they cannot be had."""
-    for key in set(config) - {"preset", "params", "limit"}:
-        raise InputError(f"--config: unknown key {key!r}; allowed: preset, params, limit. The rest is set in {PARAMS}")
-    limit = config.get("limit")
-    if "limit" in config and not (str(limit).isdecimal() and int(str(limit))):
-        raise InputError(f"--config: limit must be a number of questions, 1 or more, not {limit!r}")
-    plan = load_plan(Path(config.get("params", PARAMS)), config.get("preset"), limit and int(limit))
-    plan = with_servers_now(plan)
-    with suppress(InputError):
-        return pinned_now(plan, download=False) if plan.settings.pin_automatically else plan
     return plan
 
 

@@ -17,6 +17,7 @@ from citeaudit.text import count, listed
 
 COLUMNS = ["paper", "claim", "evidence", "verdict", "reason"]
 PUBLISHED, COSTS = "published", "costs"
+REFERENCE_RUN, THIS_RUN = "Reference run", "This run"
 APART = (
     "A re-run on other models or data never confirms or refutes a paper's numbers. Its verdict says only whether "
     "the claim holds for what was run."
@@ -84,7 +85,8 @@ def _ruling(row: Row, rerun: Rerun, on_page: bool) -> Ruling:
     return Ruling(row.get("run") or "not run", row["verdict"], row["reason"], anchor, controls, _deciding(row, rerun))
 
 
-def cards(audit: Audit, rerun: Rerun, reference: Rerun) -> dict[str, list[Card]]:
+def cards(audit: Audit, rerun: Rerun, reference: Rerun | None) -> dict[str, list[Card]]:
+    """With no `reference`, the re-run is the reference run."""
     by_paper: dict[str, list[Card]] = {}
     first_with = {claim.claim: claim.paper for claim in reversed(audit.claims)}
     for claim in audit.claims:
@@ -94,9 +96,11 @@ def cards(audit: Audit, rerun: Rerun, reference: Rerun) -> dict[str, list[Card]]
         name = claim.claim if first_with[claim.claim] == claim.paper else f"{claim.claim}@{claim.paper}"
         caveats = () if claim.seen == "first-hand" else ("second-hand",)
         ours = [_ruling(row, rerun, True) for row in _reruns_of(claim, audit, rerun.verdicts)]
-        stored = [row for row in reference.verdicts if (row["paper"], row["claim"]) == (claim.paper, claim.claim)]
-        published = Ruling(claim.where, claim.verdict, reason, anchor, caveats, rows)
-        card = Card(name, claim.says, published, ours, [_ruling(row, reference, False) for row in stored])
+        reruns = {REFERENCE_RUN: ours}
+        if reference:
+            stored = [row for row in reference.verdicts if (row["paper"], row["claim"]) == (claim.paper, claim.claim)]
+            reruns = {REFERENCE_RUN: [_ruling(row, reference, False) for row in stored], THIS_RUN: ours}
+        card = Card(name, claim.says, Ruling(claim.where, claim.verdict, reason, anchor, caveats, rows), reruns)
         by_paper.setdefault(audit.titles[claim.paper], []).append(card)
     return by_paper
 
@@ -106,7 +110,8 @@ def summary(by_paper: dict[str, list[Card]]) -> tuple[str, str]:
     every = [card for own in by_paper.values() for card in own]
     tally = Counter(card.published.verdict for card in every)
     found = f"By the papers' own numbers, {listed([f'{n} {verdict}' for verdict, n in tally.most_common()])}."
-    for name, rulings in (("The reference run", [c.reference for c in every]), ("This run", [c.reruns for c in every])):
+    for name, heading in (("The reference run", REFERENCE_RUN), ("This run", THIS_RUN)):
+        rulings = [card.reruns.get(heading, []) for card in every]
         decided = sum(any(one.verdict in ("supported", "contradicted") for one in own) for own in rulings)
         found += f" {name} decides {decided or 'none'}." if any(rulings) else ""
     return f"{count(len(every), 'claim')} of {count(len(by_paper), 'paper')}, in our words.", found

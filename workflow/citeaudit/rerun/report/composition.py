@@ -16,12 +16,34 @@ from citeaudit.rerun.report.reproduction import reproduction
 from citeaudit.rerun.settings import Settings
 from citeaudit.rerun.studies import STUDIES
 
+_NO_STUDY = (
+    "{} This shows each stage at work. So small a run says nothing of the papers: the published study is "
+    "results/reference/report.html."
+)
+
+
+def _summarise(page: Page, studies: dict[str, Findings], audit: Audit | None) -> None:
+    """The first screen."""
+    runs, ran = [run for study in studies.values() for run in study.runs], run_in_words(studies)
+    if page.check:
+        page.summary = {"This machine": " ".join(page.check.sentences), claims.THIS_RUN: _NO_STUDY.format(ran)}
+    elif not audit:
+        page.summary = {claims.THIS_RUN: ran}
+    else:
+        rerun = claims.Rerun([row for run in runs for row in run.reruns], [row for run in runs for row in run.compared])
+        reference = None if page.is_reference else claims.reference_run()
+        page.cards = claims.cards(audit, rerun, reference)
+        audited, found = claims.summary(page.cards)
+        page.summary = {"Audited": audited, claims.REFERENCE_RUN: reference_in_words(reference) if reference else ran}
+        page.summary |= ({claims.THIS_RUN: ran} if reference else {}) | {"Found": found}
+
 
 def compose(
-    name: str, command: str, settings: Settings, studies: dict[str, Findings], audit: Audit | None, last: list[Section]
-) -> Page:
+    page: Page, settings: Settings, studies: dict[str, Findings], audit: Audit | None, last: list[Section]
+) -> None:
     """`last` is what comes after the limits, such as the provenance."""
-    page = Page(f"citeaudit: {name}", command, {}, {}, [])
+    _summarise(page, studies, audit)
+    page.sections += [page.check] if page.check and page.check.exhibits else []
     page.sections += [section for study in studies.values() for section in study.opening]
     costs, runs = Section("Costs", anchor=claims.COSTS), [run for study in studies.values() for run in study.runs]
     for run in runs:
@@ -40,19 +62,8 @@ def compose(
     if audit:
         reruns = [row for run in runs for row in run.reruns]
         exhibits = [*audit.exhibits, audit.table(), claims.claims_table(audit, reruns)]
-        this_run = claims.Rerun(reruns, [row for run in runs for row in run.compared])
-        page.cards = claims.cards(audit, this_run, reference := claims.reference_run())
-        audited, found = claims.summary(page.cards)
-        page.summary = {
-            "Audited": audited,
-            "Reference run": reference_in_words(reference),
-            "This run": "",
-            "Found": found,
-        }
         page.sections.append(Section("The published numbers, corrected", [], exhibits, claims.PUBLISHED))
         page.sections.append(reproduction(list(map(read_ledger, ledger_paths())), studies, settings))
     page.sections += [*(s for study in studies.values() for s in study.closing), *([costs] if costs.exhibits else [])]
     advice = [section for run in runs for section in run.advice]
     page.sections = [*advice, *page.sections, limits(settings, studies), *last]
-    page.summary["This run"] = run_in_words(studies)
-    return page

@@ -30,22 +30,32 @@ class Ruling:
 
 @dataclass(frozen=True)
 class Card:
+    """`reruns` are by the heading of their column."""
+
     name: str
     says: str
     published: Ruling
-    reruns: list[Ruling]
-    reference: list[Ruling] = field(default_factory=list)
+    reruns: dict[str, list[Ruling]]
+
+    @property
+    def rulings(self) -> dict[str, list[Ruling]]:
+        return {"Published numbers": [self.published]} | self.reruns
 
 
 @dataclass
 class Page:
-    """`summary` is the first screen's, `cards` are by the paper's title, and `command` makes every table and figure."""
+    """`command` makes every table and figure. With a `check` of the machine, the run is no study and decides no claim.
+
+    `summary` is the first screen's, and `cards` are by the paper's title.
+    """
 
     title: str
     command: str
-    summary: dict[str, str]
-    cards: dict[str, list[Card]]
-    sections: list[Section]
+    is_reference: bool = False
+    check: Section | None = None
+    summary: dict[str, str] = field(default_factory=dict)
+    cards: dict[str, list[Card]] = field(default_factory=dict)
+    sections: list[Section] = field(default_factory=list)
 
 
 def as_script(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""What the rules call: `python -m citeaudit.rerun.stages PARAMS PRESET LIMIT JOB ...`. Not a public interface."""
+"""What the rules call: `python -m citeaudit.rerun.stages CONFIG JOB ...`. Not a public interface."""
 
 import gc
 import sys

@@ -1,6 +1,7 @@
 """Running one task, of any study."""
 
 from citeaudit.engines.base import Runtime
+from citeaudit.engines.near_ties import NearTies
 from citeaudit.rerun.cells.job import Job
 from citeaudit.rerun.cells.progress import Progress
 from citeaudit.rerun.cells.tasks import Task
@@ -9,7 +10,7 @@ from citeaudit.rerun.plan.plan import Plan, require_pinned_versions
 from citeaudit.rerun.studies import STUDIES
 
 
-def run_task(plan: Plan, task: Task, threads: int = 1) -> None:
+def run_task(plan: Plan, task: Task, threads: int = 1, ties: NearTies | None = None) -> None:
     if not (cells := task.missing):
         return
     require_pinned_versions(plan, cells)
@@ -18,12 +19,14 @@ def run_task(plan: Plan, task: Task, threads: int = 1) -> None:
     ]
     versions += [generation for _, generation in sorted(plan.pins["generation"].items())]
     versions += [count for _, count in sorted(plan.pins.get("afresh", {}).items())]
-    stage = [other for other in plan.tasks if other.rule == task.rule]
-    place = f"{task.rule}, job {stage.index(task) + 1} of {len(stage)} ({cells[0].labels.dataset})"
+    stage = [other.name for other in plan.tasks if other.rule == task.rule]
+    number = "" if task.only else f", job {stage.index(task.name) + 1} of {len(stage)}"
+    place = f"{task.rule}{number} ({cells[0].labels.dataset})"
     runtime = Runtime(
         threads=threads,
         versions=" ".join(versions),
         rooms_mb=Budget(task, plan.settings).rooms_mb,
         server_pins=plan.pins.get("servers", {}),
+        ties=ties,
     )
     STUDIES[cells[0].study].jobs().run(Job(plan.settings, task, runtime, Progress(place)))

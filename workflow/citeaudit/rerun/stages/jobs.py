@@ -1,5 +1,6 @@
 """The job behind each rule."""
 
+import json
 import os
 from pathlib import Path
 from typing import cast
@@ -8,7 +9,9 @@ from citeaudit.errors import InputError
 from citeaudit.rerun.cells.tasks import gpu_count
 from citeaudit.rerun.plan import pins
 from citeaudit.rerun.plan.gpus import claimed
-from citeaudit.rerun.plan.plan import Plan, load_plan, pin, pinned_now, saved
+from citeaudit.rerun.plan.plan import Plan, pin, pinned_now, saved
+from citeaudit.rerun.stages.fingerprints import LENGTH
+from citeaudit.rerun.stages.invocation import Invocation
 
 
 def _run_task(plan: Plan, name: str, threads: str) -> None:
@@ -24,6 +27,8 @@ def _run_task(plan: Plan, name: str, threads: str) -> None:
 
 
 def _preflight(plan: Plan, study: str, where: str) -> None:
+    # Bars would litter the console and the log.
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     from citeaudit.rerun.plan.preflight import preflight
 
     pins.on_disk(plan.settings, plan.cells, remember=True)
@@ -33,18 +38,30 @@ def _preflight(plan: Plan, study: str, where: str) -> None:
     preflight(named, study, local=where == "local")
 
 
-def run(params: str, preset: str, limit: str, job: str, *arguments: str) -> None:
-    plan = load_plan(Path(params), preset, int(limit) or None)
-    if job == "task":
-        _run_task(plan, *arguments)
-    elif job == "preflight":
-        _preflight(plan, *arguments)
-    elif job == "analyse":
-        from citeaudit.rerun.stages.analysis import Stage, run_stage
+def _analyse(invocation: Invocation, analysis: str, fingerprint: str, stage: str, workers: str, output: str) -> None:
+    from citeaudit.rerun.stages.analysis import Stage, run_stage
 
-        stage, workers, output, *_ = arguments
-        run_stage(plan, cast(Stage, stage), int(workers), Path(output))
+    source = invocation.source(analysis)
+    if source.fingerprint[:LENGTH] != fingerprint[:LENGTH]:
+        raise InputError(f"the settings, data or code of {analysis} changed during the run; run it again")
+    source.fingerprint = fingerprint
+    run_stage(source, cast(Stage, stage), int(workers), Path(output))
+
+
+def run(config: str, job: str, *arguments: str) -> None:
+    invocation = Invocation(json.loads(config))
+    if job == "task":
+        _run_task(invocation.plan(arguments[0]), *arguments[1:])
+    elif job == "preflight":
+        _preflight(invocation.plan(arguments[0]), *arguments[1:])
+    elif job == "analyse":
+        _analyse(invocation, *arguments)
+    elif job == "store_scores":
+        from citeaudit.rerun.stages.analysis import store_scores
+
+        store_scores(invocation.publication(invocation.plans()))
     else:
         from citeaudit.rerun.plan.preflight import fetch_all
 
-        fetch_all(pin(plan))
+        for plan in invocation.plans():
+            fetch_all(pin(plan))

@@ -30,8 +30,9 @@ class Lifetime:
         # A cluster's job reads the workflow anew, with our environment but not our pipe.
         os.environ.pop(_LIFELINE, None)
 
-    def begin(self, lock: Path) -> None:
-        _take(lock)
+    def begin(self, locks: list[Path]) -> None:
+        for lock in locks:
+            _take(lock)
         reading, self._writing = os.pipe()
         os.dup2(reading, 0)
         os.environ[_LIFELINE] = "1"

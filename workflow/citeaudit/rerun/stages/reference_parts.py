@@ -77,8 +77,12 @@ def _folders(folder: Path) -> list[Path]:
     return list(filter(_is_part, [folder, *sorted(folder.glob(f"{_PARTS}/*"))]))
 
 
-def remove_other_parts(folder: Path, preset: str) -> None:
-    for own in (own for own in _folders(folder) if own != folder / _PARTS / preset):
+def files_by_part(folder: Path) -> dict[str, list[Path]]:
+    return {own.name: sorted(_files_of(own)) for own in _folders(folder)}
+
+
+def remove_other_parts(folder: Path, presets: set[str]) -> None:
+    for own in (own for own in _folders(folder) if own == folder or own.name not in presets):
         for path in _files_of(own):
             path.unlink(missing_ok=True)
         for emptied in (own / _SCORES, own):

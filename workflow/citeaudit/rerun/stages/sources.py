@@ -1,12 +1,12 @@
 """What the analysis starts from. It is the same from there on, whether that is a run's cells or stored scores."""
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
-from typing import Protocol
 
 from citeaudit.exhibits.sections import Section
-from citeaudit.rerun.cells.cell import Cell
+from citeaudit.rerun.cells.cell import CACHE, Cell
 from citeaudit.rerun.cells.grid import VERDICTS
 from citeaudit.rerun.cells.reading import read_header
 from citeaudit.rerun.cells.tasks import gpu_count
@@ -17,44 +17,82 @@ from citeaudit.rerun.plan.plan import Plan
 from citeaudit.rerun.plan.servers import require_unmixed
 from citeaudit.rerun.report.projection import project
 from citeaudit.rerun.settings import Settings
+from citeaudit.rerun.stages.expected import expected_files, machine_check
+from citeaudit.rerun.stages.fingerprints import fingerprint, of_published_tables
 from citeaudit.rerun.stages.origins import command_of, provenance_of
 from citeaudit.rerun.studies import STUDIES
 
 
-class ScoreSource(Protocol):
-    """`cells` are those whose questions the page may show, and `work` is where stages leave their results."""
+def score_cells(cells: list[Cell], settings: Settings, run: Runner) -> list[Scored]:
+    """A judge's verdicts go into the scores of the cell that they are of."""
+    require_unmixed(cells)
+    verdicts = defaultdict(list)
+    for cell in (cell for cell in cells if cell.of_kind == VERDICTS):
+        verdicts[cell.parents[0].name].append(cell)
+    own = [cell for cell in cells if cell.of_kind != VERDICTS]
+    return run([partial(STUDIES[cell.study].analysis().score, cell, verdicts[cell.name], settings) for cell in own])
+
+
+class ScoreSource(ABC):
+    """`folder` takes the tables, figures and page. `command` makes them."""
 
     name: str
-    settings: Settings
     folder: Path
     command: str
-    cells: list[Cell]
-    work: Path | None
+    is_reference = False
+    fingerprint: str
 
+    @property
+    def work(self) -> Path:
+        """Where the stages leave their results for each other."""
+        return CACHE / "analysis" / self.name / self.fingerprint
+
+    @property
+    @abstractmethod
+    def settings(self) -> Settings: ...
+
+    @property
+    def cells(self) -> list[Cell]:
+        """Those whose questions the page may show."""
+        return []
+
+    @abstractmethod
     def scores(self, run: Runner) -> list[Scored]: ...
 
+    @abstractmethod
     def provenance(self) -> Section: ...
 
-    def projection(self, scored: list[Scored], studies: dict[str, Findings]) -> list[Section]: ...
+    def projection(self, scored: list[Scored], studies: dict[str, Findings]) -> list[Section]:
+        return []
+
+    def machine_check(self) -> Section | None:
+        return None
 
 
-class FinishedCells:
+class FinishedCells(ScoreSource):
     """Those of each study that has them all."""
 
-    def __init__(self, plan: Plan, work: Path | None = None) -> None:
-        self._plan, self.name, self.folder, self.work = plan, plan.folder.name, plan.folder, work
-        self.settings, self.command, self.cells = plan.settings, command_of(plan), plan.finished
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self.name, self.folder, self.command = plan, plan.folder.name, plan.folder, command_of(plan)
+        made_from = [plan.full.model_dump_json(exclude={"resources"}), [cell.name for cell in plan.cells]]
+        self.fingerprint = fingerprint(made_from, expected_files(plan.settings)) + of_published_tables()
+
+    @property
+    def settings(self) -> Settings:
+        return self._plan.settings
+
+    @property
+    def cells(self) -> list[Cell]:
+        return self._plan.finished
 
     def scores(self, run: Runner) -> list[Scored]:
-        require_unmixed(self.cells)
-        verdicts = defaultdict(list)
-        for cell in (cell for cell in self.cells if cell.of_kind == VERDICTS):
-            verdicts[cell.parents[0].name].append(cell)
-        own = [cell for cell in self.cells if cell.of_kind != VERDICTS]
-        return run([partial(STUDIES[c.study].analysis().score, c, verdicts[c.name], self.settings) for c in own])
+        return score_cells(self.cells, self.settings, run)
 
     def provenance(self) -> Section:
         return provenance_of(self._plan, self.cells)
+
+    def machine_check(self) -> Section | None:
+        return machine_check(self.settings, self.cells) if self.settings.expected else None
 
     def projection(self, scored: list[Scored], studies: dict[str, Findings]) -> list[Section]:
         """From a pilot to the full run."""

@@ -1,7 +1,7 @@
 """What a study is. Its folder has a `STUDY`, and may have `prompts.yaml`, `comparisons.yaml` and `terms.yaml`."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
@@ -46,7 +46,8 @@ class Analysis(Protocol):
 class Study:
     """`name` is its section of `params.yaml` and its target. `systems` matches the names that a family may compare,
     and `columns` tell one of them from another in `NAME_cells.csv`.
-    `tallies` are the notes that add up over a cell's questions.
+    `tallies` are the notes that add up over a cell's questions. `replies` are the records of each kind of cell that
+    a model writes, which have a `text` and a `digest`. `from_logits` says if rounding can move a view's metric.
     """
 
     name: str
@@ -65,6 +66,8 @@ class Study:
     paper: str | None = None
     work: Callable[[list[Cell]], Work] = lambda cells: Work({})
     tallies: tuple[str, ...] = ()
+    replies: Mapping[Kind, type[Any]] = field(default_factory=dict)
+    from_logits: Callable[[str, str], bool] = lambda view, metric: False
 
     def read(self, name: str) -> dict[str, Any]:
         return read_yaml(path) if (path := self.folder / f"{name}.yaml").exists() else {}

@@ -1,29 +1,48 @@
 """How well a judge agrees with people, on WiCE's claims."""
 
 import csv
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from citeaudit.exhibits.tables import Row
 from citeaudit.files import project_file, read_text
 from citeaudit.records import CalibrationRecord
 
+if TYPE_CHECKING:
+    from citeaudit.stats.samples import Sample
 
-def measure(judge: str, revision: str | None, records: list[CalibrationRecord]) -> Row:
+
+def by_claim(records: list[CalibrationRecord]) -> dict[str, "Sample"]:
     """A claim takes the highest score of its chunks of evidence."""
+    from citeaudit.stats.samples import COUNT, Scores, collect
+
+    scores: dict[str, Scores] = {
+        record.id: {
+            "label": record.label,
+            "probability": max(verdict.probability for verdict in record.verdicts),
+            "supported": max(verdict.supported for verdict in record.verdicts),
+            "pairs": len(record.verdicts),
+            "premises_cut": sum(verdict.cut for verdict in record.verdicts),
+        }
+        for record in records
+    }
+    return collect([scores], dict.fromkeys(scores[records[0].id], COUNT))
+
+
+def measure(claims: dict[str, "Sample"]) -> Row:
     from citeaudit.stats.agreement import agreement, auc, kappa
 
-    labels = [record.label for record in records]
-    row: Row = {"judge": judge, "revision": revision or "", "claims": len(records)}
+    labels = [bool(label) for label in claims["label"].numerators]
+    row: Row = {"claims": len(labels)}
     for name, statistic, field in (("auc", auc, "probability"), ("kappa", kappa, "supported")):
-        found = agreement(statistic, labels, [max(getattr(v, field) for v in record.verdicts) for record in records])
+        found = agreement(statistic, labels, claims[field].numerators.tolist())
         row |= {name: found.value, f"{name}_low": found.low, f"{name}_high": found.high}
-    verdicts = [verdict for record in records for verdict in record.verdicts]
-    return row | {"pairs": len(verdicts), "premises_cut": sum(verdict.cut for verdict in verdicts)}
+    return row | {name: int(claims[name].numerators.sum()) for name in ("pairs", "premises_cut")}
 
 
 def recorded() -> dict[str, Row]:
-    """What the `judges` preset measured, kept so that other runs need not download WiCE."""
-    rows = csv.DictReader(read_text(project_file("data/judges.csv")).splitlines())
+    """What the published study measured, so that other runs need not download WiCE."""
+    path = project_file("results/reference/tables/judges.csv")
+    rows = csv.DictReader(read_text(path).splitlines() if path.exists() else [])
     return {row["judge"]: {key: _typed(key, value) for key, value in row.items()} for row in rows}
 
 

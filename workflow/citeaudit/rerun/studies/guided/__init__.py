@@ -8,6 +8,7 @@ from citeaudit.rerun.studies.base import Analysis, Jobs, Study
 from citeaudit.rerun.studies.guided import grid
 from citeaudit.rerun.studies.guided.settings import EVERY_ARM, Guided
 from citeaudit.scoring.replies.metrics import METRICS
+from citeaudit.scoring.replies.record import GuidedRecord
 
 
 def _jobs() -> Jobs:
@@ -36,5 +37,6 @@ STUDY = Study(
     metrics=METRICS,
     systems=rf"({'|'.join([*EVERY_ARM, OWN_NAME])})(@\d+)?",
     systems_in_words=f"{', '.join(EVERY_ARM)}, each alone or with turns, as lmfe@2",
+    replies={grid.REPLIES: GuidedRecord},
     columns=("backend", "turns"),
 )

@@ -1,6 +1,7 @@
 """The cells that study 1's settings ask for."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from typing import cast
@@ -22,8 +23,11 @@ from citeaudit.rerun.studies.guided.settings import (
 )
 from citeaudit.scoring.judges import OVERLAP, model_of
 
-REPLIES = Kind("guided", "generate_guided")
-CAUSES, REPLAY = (Kind(n, "explain", derived=True, needs_weights=False, sharded=False) for n in ("causes", "replay"))
+REPLIES = Kind("guided", "generate_guided", doing="generating the replies of study 1")
+CAUSES = Kind(
+    "causes", "explain", derived=True, needs_weights=False, sharded=False, doing="finding where the backends part"
+)
+REPLAY = replace(CAUSES, name="replay")
 
 
 def _packages(arms: Iterable[Arm]) -> list[str]:

@@ -7,7 +7,8 @@ from citeaudit.rerun.cells.grid import VERDICTS
 from citeaudit.rerun.studies.base import Analysis, Jobs, Study
 from citeaudit.rerun.studies.search import grid
 from citeaudit.rerun.studies.search.methods import METHODS
-from citeaudit.rerun.studies.search.metrics import SEARCH_METRICS
+from citeaudit.rerun.studies.search.metrics import SEARCH_METRICS, from_logits
+from citeaudit.rerun.studies.search.records import SearchRecord
 from citeaudit.rerun.studies.search.settings import Search, Sweeps
 
 
@@ -34,6 +35,8 @@ STUDY = Study(
     jobs=_jobs,
     analysis=_analysis,
     work=grid.work,
+    replies={grid.ANSWERS: SearchRecord},
+    from_logits=from_logits,
     tallies=("verdicts", "cut"),
     metrics=SEARCH_METRICS,
     systems=rf"{'|'.join([*METHODS, OWN_NAME])}|think-cite:({'|'.join(Sweeps.model_fields)})=\w+",

@@ -23,9 +23,9 @@ from citeaudit.rerun.studies.search.settings import (
 from citeaudit.scoring.judges import model_of
 from citeaudit.validation import Dtype
 
-ANSWERS = Kind("search", "generate_search")
-CALIBRATION = Kind("calibration", "calibrate_judges", sharded=False)
-RATINGS = Kind("ratings", "reward_rated_answers")
+ANSWERS = Kind("search", "generate_search", doing="generating the answers of study 2")
+CALIBRATION = Kind("calibration", "calibrate_judges", sharded=False, doing="measuring the judges")
+RATINGS = Kind("ratings", "reward_rated_answers", doing="rewarding the rated answers")
 
 
 def procedure_for(method: str, search: Search, model: str, seed: int, dtype: Dtype) -> Procedure:

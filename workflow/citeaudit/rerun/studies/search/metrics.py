@@ -13,3 +13,8 @@ SEARCH_METRICS = {
     "failed": RATE,
     "empty": RATE,
 }
+
+
+def from_logits(view: str, metric: str) -> bool:
+    """R_g after each sentence, R_g of a rated answer, and a judge's probability."""
+    return view == "rewards" or metric in ("shifted", "telescoping", "released", "probability")

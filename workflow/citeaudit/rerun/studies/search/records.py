@@ -4,6 +4,7 @@ from typing import Self
 
 from pydantic import Field
 
+from citeaudit.files import digest
 from citeaudit.records import Document, Gold, Record, Stored
 
 
@@ -66,6 +67,18 @@ class SearchRecord(Record):
     tree: list[StoredNode] = Field(default_factory=list)
     drafts: list[list[Step]] = Field(default_factory=list)
     error: str | None = None
+
+    @property
+    def text(self) -> str:
+        return self.answers[-1].output
+
+    @property
+    def digest(self) -> str:
+        """Of every text that the model wrote on the way to its answers, and of how many tokens those took."""
+        steps = [*(node.step for node in self.tree if node.step), *(step for draft in self.drafts for step in draft)]
+        written = [(step.queries, step.reflections, step.sentence, step.cited) for step in steps]
+        answers = [(one.output, one.cited, one.costs.get("policy", Cost()).output_tokens) for one in self.answers]
+        return digest(written, answers)[:12]
 
     def docs_of(self, answer: Answer) -> list[Document]:
         return [self.passages[position] for position in answer.cited]

@@ -47,7 +47,8 @@ def _analyse(run: GuidedRuns, settings: Settings) -> RunFindings:
         costs.describe(run, group),
         mishaps.describe(run, extractor),
     ]
-    reruns = comparisons.rerun_claims(group, compared, statistics, mishaps.cut_off_caveat)
+    doubt = partial(mishaps.bound_doubt, run)
+    reruns = comparisons.rerun_claims(group, compared, statistics, mishaps.cut_off_caveat, doubt)
     reruns += costs.rerun_claims(run, group, statistics.time_margin)
     rank_by = settings.of(Guided).rank_by
     advised = [advice.recommend(run, group, rank_by, statistics)] if rank_by else []

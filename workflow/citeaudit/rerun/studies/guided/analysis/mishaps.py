@@ -62,3 +62,19 @@ def cut_off_caveat(group: Group, rows: list[Row]) -> str:
         return ""
     worst = max(shares, key=shares.__getitem__)
     return f" Under {worst}, {shares[worst]:.1%} of the replies were cut off, the most of the cells compared."
+
+
+def bound_doubt(run: GuidedRuns, group: Group, rows: list[Row]) -> str:
+    """Our bound on an answer's length is not the paper's, so no claim is decided by what it alone could cause."""
+    counts = []
+    for row in (row for row in rows if row["verdict"] in ("higher", "lower")):
+        first, second = (group.systems[system][row["metric"]] for system in sides(row))
+        differing = int((first.numerators != second.only(first.ids).numerators).sum())
+        bounded = [round(run.share(system, "at_bound") * len(first.ids)) for system in sides(row)]
+        if abs(bounded[0] - bounded[1]) < differing:
+            return ""
+        counts.append(
+            f"{row['a']} and {row['b']} differ on {count(differing, 'question')}, while {bounded[0]} and "
+            f"{bounded[1]} of their answers reach it"
+        )
+    return f"Our bound on an answer's length could account for that: {'; '.join(counts)}." if counts else ""

@@ -54,6 +54,7 @@ def score_replies(cell: Cell, verdicts: list[Cell], judge: str | None) -> Scored
         "at_bound": _answers_at_bound(records, job),
         "left_out": header.details["left_out"],
         "layouts": {r.id: layout_of(r, header.details.get("bm25_best", {}).get(r.id)) for r in records},
+        "digests": {record.id: record.digest for record in records},
         "served": header.details.get("served", {}),
         "compile_seconds": [record.compile_seconds for record in records if record.compile_seconds is not None],
         "mask_microseconds": [part.tolist() for part in masks],

@@ -15,7 +15,7 @@ from citeaudit.rerun.studies.search.analysis import costs, overview, reward_prog
 from citeaudit.rerun.studies.search.analysis.controls import controlled
 from citeaudit.rerun.studies.search.analysis.questions import cases
 from citeaudit.rerun.studies.search.analysis.runs import SearchRuns, search_runs
-from citeaudit.rerun.studies.search.analysis.scoring import score
+from citeaudit.rerun.studies.search.analysis.scoring import CLAIMS, score
 from citeaudit.rerun.studies.search.metrics import INDEPENDENT
 from citeaudit.rerun.studies.search.settings import Search
 from citeaudit.scoring.judges import calibration
@@ -51,12 +51,17 @@ def _analyse(run: SearchRuns, group: Group, settings: Settings, measured: dict[s
     return RunFindings(group, estimates, compared, reruns, sum(parts, Subsection()))
 
 
+def _agreement(cell: Scored) -> Row:
+    """A part of format 1 holds the finished figures alone."""
+    return cell.notes | calibration.measure(cell.views[CLAIMS]) if cell.views else cell.notes
+
+
 def analyse(scored: list[Scored], settings: Settings, run: Runner) -> Findings:
-    judges = {cell.labels.judge: cell.notes for cell in scored if cell.kind == "calibration"} or calibration.recorded()
+    calibrated = [cell for cell in scored if cell.kind == "calibration"]
+    judges = {cell.labels.judge: _agreement(cell) for cell in calibrated} or calibration.recorded()
     runs = search_runs([cell for cell in scored if cell.kind == "search"])
-    copied = all(cell.kind != "calibration" for cell in scored)
-    closing = [overview.judges_section(list(judges.values()), copied)] if judges else []
-    closing += [reward_ratings.section(cell.notes["rows"]) for cell in scored if cell.kind == "ratings"]
+    closing = [overview.judges_section(list(judges.values()), copied=not calibrated)] if judges else []
+    closing += [reward_ratings.section(reward_ratings.correlations(cell)) for cell in scored if cell.kind == "ratings"]
     search = settings.of(Search)
     pair = (
         f"R_g is from {reward_ratings.pair_in_words(search.generation_reward)}. The paper's is from "

@@ -14,7 +14,7 @@ from citeaudit.rerun.studies.search.settings import Search
 from citeaudit.scoring.answers.metrics import CORRECTNESS
 from citeaudit.text import count, listed
 
-_COPIED = "This run did not measure the judges: their table is copied from `data/judges.csv`."
+_COPIED = "This run did not measure the judges: their table is that of the published study."
 CELL_COLUMNS = ["dataset", "model", "method", *ESTIMATE_COLUMNS]
 
 

@@ -1,5 +1,6 @@
 """Does R_g prefer the answers that people prefer, beyond preferring long ones?"""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import cast
 
@@ -10,13 +11,16 @@ from citeaudit.exhibits.sections import Section
 from citeaudit.exhibits.tables import Row, Table
 from citeaudit.rerun.cells.cell import Cell
 from citeaudit.rerun.cells.reading import iter_records
+from citeaudit.rerun.compare.groups import Samples
 from citeaudit.rerun.compare.scored import Scored
 from citeaudit.rerun.studies.search.records import RatedReward, RatingsRecord
 from citeaudit.rerun.studies.search.settings import GenerationReward, RatingsJob
 from citeaudit.scoring.answers.generation_reward import generation_reward
+from citeaudit.stats.samples import COUNT, Scores, collect
 from citeaudit.stats.within import within_correlation
 
 FORMS = ("shifted", "telescoping", "released")
+_SCORES = ("length", "utility", "correctness", *FORMS)
 _COLUMNS = ["form", "target", "value", "low", "high", "n"]
 
 
@@ -29,13 +33,39 @@ def _rewards(answer: RatedReward) -> Row:
     return {form: generation_reward(form, ratios[form], answer.tokens) for form in FORMS}
 
 
-def correlations(records: list[RatingsRecord]) -> list[Row]:
-    table = pd.DataFrame(
-        {"question": number, "part": record.part, "length": a.words, "utility": a.utility, "correctness": a.correctness}
-        | _rewards(a)
-        for number, record in enumerate(records)
-        for a in record.answers
-    )
+def by_answer(records: list[RatingsRecord]) -> dict[str, Samples]:
+    """A view holds each question's first rated answer, or its second, and so on."""
+    views = defaultdict[str, dict[str, Scores]](dict)
+    for record in records:
+        for number, answer in enumerate(record.answers, 1):
+            rated = {"length": answer.words, "utility": answer.utility, "correctness": answer.correctness}
+            views[f"answer-{number}"][record.id] = rated | _rewards(answer)
+    return {view: collect([scores], dict.fromkeys(_SCORES, COUNT)) for view, scores in views.items()}
+
+
+def score_ratings(cell: Cell) -> Scored:
+    records = list(iter_records(cell.path, RatingsRecord))
+    notes = {"pair": pair_in_words(cast(RatingsJob, cell.settings)), "parts": {r.id: r.part for r in records}}
+    return Scored(cell.study, cell.kind, cell.labels, by_answer(records), notes)
+
+
+def _answers(cell: Scored) -> pd.DataFrame:
+    """A row an answer, by question."""
+    parts = cell.notes["parts"]
+    numbers = {question: number for number, question in enumerate(parts)}
+    rows = [
+        {"question": numbers[question], "part": parts[question]} | {n: view[n].numerators[at] for n in _SCORES}
+        for view in cell.views.values()
+        for at, question in enumerate(view["length"].ids)
+    ]
+    return pd.DataFrame(rows).sort_values("question", kind="stable")
+
+
+def correlations(cell: Scored) -> list[Row]:
+    if not cell.views:
+        # A part of format 1 holds the finished correlations alone.
+        return cell.notes["rows"]
+    table = _answers(cell)
     # An empty answer is rated low and has a reward by convention alone, so a few of them can make a correlation.
     subsets = {"all": table, "not empty": table[table.length > 0], **dict(list(table.groupby("part")))}
     rows = []
@@ -47,13 +77,7 @@ def correlations(records: list[RatingsRecord]) -> list[Row]:
                 )
                 figures = {name: getattr(found, name) for name in _COLUMNS[2:]}
                 rows.append({"form": form, "target": target} | figures | {"held_fixed": fixed, "answers": answers})
-    return rows
-
-
-def score_ratings(cell: Cell) -> Scored:
-    pair = {"pair": pair_in_words(cast(RatingsJob, cell.settings))}
-    rows = [row | pair for row in correlations(list(iter_records(cell.path, RatingsRecord)))]
-    return Scored(cell.study, cell.kind, cell.labels, notes={"rows": rows})
+    return [row | {"pair": cell.notes["pair"]} for row in rows]
 
 
 def section(rows: list[Row]) -> Section:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from typing import cast
 
+from citeaudit.exhibits.tables import Row
 from citeaudit.records import CalibrationRecord, VerdictsRecord
 from citeaudit.rerun.cells.cell import Cell
 from citeaudit.rerun.cells.reading import iter_records, read_cell, read_header
@@ -18,7 +19,7 @@ from citeaudit.scoring.answers.statements import without_marks
 from citeaudit.scoring.judges import calibration, model_of
 from citeaudit.stats.samples import COUNT, Scores, collect
 
-FINAL, COSTS, REWARDS, TREES = "final", "costs", "rewards", "trees"
+FINAL, COSTS, REWARDS, TREES, CLAIMS = "final", "costs", "rewards", "trees", "claims"
 _FREE = Cost()
 
 
@@ -73,12 +74,14 @@ def quality(
 def score_answers(cell: Cell, judged: list[Cell], search: Search) -> Scored:
     job, tally, error = cast(SearchJob, cell.settings), Counter[str](), None
     views, judges = defaultdict[str, dict[str, Scores]](dict), [judge.labels.judge for judge in judged]
+    digests: dict[str, str] = {}
     streams = [iter_records(judge.path, VerdictsRecord) for judge in judged]
     for record in iter_records(cell.path, SearchRecord):
         verdicts = dict(zip(judges, map(next, streams), strict=True))
         views[COSTS][record.id] = _costs(record.answers[-1])
         if cell.labels.timed:
             continue
+        digests[record.id] = record.digest
         stages = list(enumerate(record.answers, 1)) if cell.labels.method == "think-cite" else []
         # Most iterations leave the chosen answer as it was.
         by_node = {answer.node: answer for _, answer in [*stages, (0, record.answers[-1])]}
@@ -99,15 +102,15 @@ def score_answers(cell: Cell, judged: list[Cell], search: Search) -> Scored:
         names = dict.fromkeys([*SEARCH_METRICS, *(name for scores in by_question.values() for name in scores)])
         samples[view] = collect([by_question], {name: SEARCH_METRICS.get(name, COUNT) for name in names})
     reward, details = job.procedure.generation_reward, read_header(cell.path).details
-    notes = {"task": job.reading.layout, "form": reward and reward.form, "verdicts": tally.total(), "cut": tally["cut"]}
-    notes |= {"offset": job.offset} if job.offset else {}
+    notes: Row = {"task": job.reading.layout, "form": reward and reward.form, "digests": digests}
+    notes |= {"verdicts": tally.total(), "cut": tally["cut"]} | ({"offset": job.offset} if job.offset else {})
     return Scored(cell.study, cell.kind, cell.labels, samples, notes | size_notes(details), {"error": error})
 
 
 def score_calibration(cell: Cell) -> Scored:
     judge, records = cell.labels.judge, read_cell(cell.path, CalibrationRecord)[1]
-    notes = calibration.measure(judge, cell.pins["models"].get(model_of(judge)), records)
-    return Scored(cell.study, cell.kind, cell.labels, notes=notes)
+    notes = {"judge": judge, "revision": cell.pins["models"].get(model_of(judge), "")}
+    return Scored(cell.study, cell.kind, cell.labels, {CLAIMS: calibration.by_claim(records)}, notes)
 
 
 def score(cell: Cell, verdicts: list[Cell], settings: Settings) -> Scored:

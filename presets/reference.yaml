@@ -1,0 +1,14 @@
+# The published study, whole: docs/findings.md. Running it makes every part's cells, and replaces the stored scores.
+# Each part is a preset too. `snakemake --cores all reference` only reads the stored scores.
+parts:
+  - xquad-0-turns
+  - xquad-1-turn
+  - xquad-2-turns
+  - asqa-1
+  - asqa-2
+  - asqa-3
+  - asqa-4
+  - asqa-rewards
+  - asqa-no-reflection
+  - ratings
+  - judges

@@ -1,0 +1,31 @@
+"""Choices of a token that rounding could have turned, and making some of them the other way."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+# How far two logits may move against each other between processors, or between batches. docs/methods.md says why.
+TOLERANCES = {"float32": 1e-3, "float16": 0.0625, "bfloat16": 0.5}
+
+
+class Tie(NamedTuple):
+    """At `place`, a change of `gap` in the logits would have chosen `token`."""
+
+    gap: float
+    place: str
+    token: int
+
+
+@dataclass
+class NearTies:
+    """`turned` gives the token to take at some places. `met` collects the other ties within the tolerance."""
+
+    tolerance: float
+    turned: Mapping[str, int] = field(default_factory=dict)
+    met: list[Tie] = field(default_factory=list)
+
+    def decide(self, place: str, chosen: int, runners_up: Mapping[int, float]) -> int:
+        if place in self.turned:
+            return self.turned[place]
+        self.met += [Tie(gap, place, token) for token, gap in runners_up.items() if gap <= self.tolerance]
+        return chosen

@@ -1,0 +1,73 @@
+"""The published study: stored scores as a source of the analysis, and taking new ones from finished presets."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from citeaudit.errors import InputError
+from citeaudit.exhibits.sections import Section
+from citeaudit.files import BUNDLED
+from citeaudit.rerun.compare.scored import Scored
+from citeaudit.rerun.compare.workers import Runner
+from citeaudit.rerun.settings import Settings
+from citeaudit.rerun.stages.fingerprints import LENGTH, fingerprint
+from citeaudit.rerun.stages.reference_parts import (
+    RunPart,
+    files_by_part,
+    joined,
+    read_parts,
+    remove_other_parts,
+    write_part,
+)
+from citeaudit.rerun.stages.sources import FinishedCells, ScoreSource
+
+REFERENCE = Path("results/reference")
+_PROVENANCE = (
+    "Every number on this page is computed from the papers' ledgers and from the stored scores, a row for each "
+    "question. `citeaudit verify` generates some of the replies again, and compares."
+)
+
+
+def published_parts() -> Path:
+    """A project with no scores of its own has those that come with citeaudit."""
+    return REFERENCE if files_by_part(REFERENCE) else BUNDLED / REFERENCE
+
+
+class Publication(ScoreSource):
+    """The scores of `taken` join those in `folder`, or with `replacing` take the place of them all."""
+
+    def __init__(self, folder: Path = REFERENCE, taken: Sequence[FinishedCells] = (), replacing: bool = False) -> None:
+        self.folder, self.taken, self._replacing = folder, taken, replacing
+        self.name = "reference" if folder == REFERENCE else "reference+into"
+        self.is_reference, self.command = True, "snakemake --cores all reference"
+        self._stored = published_parts() if folder == REFERENCE and not taken else folder
+        names = [source.name for source in taken]
+        kept = {} if replacing else files_by_part(self._stored)
+        files = [path for name, own in kept.items() if name not in names for path in own]
+        self.has_scores = bool(files or taken)
+        self.fingerprint = fingerprint([str(folder), [source.fingerprint[:LENGTH] for source in taken]], files)
+
+    def take(self, parts: list[RunPart]) -> None:
+        """A part that does not fit is refused before anything is written."""
+        new = {part.settings.preset: part for part in parts}
+        joined(list((new if self._replacing else read_parts(self.folder) | new).values()))
+        for part in parts:
+            write_part(self.folder, part)
+        if self._replacing:
+            remove_other_parts(self.folder, set(new))
+
+    @cached_property
+    def _whole(self) -> RunPart:
+        if not (parts := read_parts(self._stored)):
+            raise InputError(f"{self.folder} holds no scores; take those of a preset with `make reference ADD=PRESET`")
+        return joined(list(parts.values()))
+
+    @property
+    def settings(self) -> Settings:
+        return self._whole.settings.model_copy(update={"audit_papers": True})
+
+    def scores(self, run: Runner) -> list[Scored]:
+        return self._whole.scored
+
+    def provenance(self) -> Section:
+        return Section("Provenance", [_PROVENANCE], [*self._whole.provenance])

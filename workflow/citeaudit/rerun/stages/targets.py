@@ -1,0 +1,104 @@
+"""The files that each target and each stage of an analysis asks for. Only `save_pins` writes."""
+
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from citeaudit.errors import InputError
+from citeaudit.rerun.plan.plan import Plan, pinned_now, save_pins_for_jobs, with_servers_now
+from citeaudit.rerun.stages.invocation import Invocation
+from citeaudit.rerun.stages.publication import REFERENCE, Publication
+from citeaudit.rerun.stages.schedule import Schedule
+from citeaudit.rerun.stages.sources import FinishedCells, ScoreSource
+from citeaudit.rerun.stages.stamps import stamp_for
+from citeaudit.rerun.studies import STUDIES
+
+
+def _with_pins_of_this_machine(plan: Plan) -> Plan:
+    """The rule that fetches saves the same pins, or says why they cannot be had."""
+    with suppress(InputError):
+        return pinned_now(plan, download=False) if plan.settings.pin_automatically else plan
+    return plan
+
+
+class Targets:
+    """The settings are read at once. A model's hub is asked only for a target that needs cells."""
+
+    def __init__(self, invocation: Invocation) -> None:
+        self._invocation, self._loaded = invocation, [with_servers_now(plan) for plan in invocation.plans()]
+        self.plans: list[Plan] = []
+        self.schedule = Schedule(self._pinned_plans)
+
+    def _pinned_plans(self) -> list[Plan]:
+        self.plans = self.plans or [_with_pins_of_this_machine(plan) for plan in self._loaded]
+        return self.plans
+
+    @cached_property
+    def _publication(self) -> Publication:
+        return self._invocation.publication(self._pinned_plans() if self._invocation.taken else [])
+
+    @cached_property
+    def _runs(self) -> dict[str, FinishedCells]:
+        return {plan.folder.name: FinishedCells(plan) for plan in self._pinned_plans()}
+
+    def _source(self, analysis: str) -> ScoreSource:
+        return self._publication if analysis.partition("+")[0] == REFERENCE.name else self._runs[analysis]
+
+    @property
+    def own(self) -> str:
+        """The analysis that the command is about."""
+        return self._loaded[0].folder.name if self._invocation.preset else REFERENCE.name
+
+    @property
+    def analyses(self) -> list[str]:
+        return ["reference", "reference+into", *(plan.folder.name for plan in self._loaded)]
+
+    def fingerprint(self, wildcards: Any) -> str:
+        return self._source(wildcards.analysis).fingerprint
+
+    def scored(self, wildcards: Any, study: str | None = None) -> list[str]:
+        """What an analysis's scores are made from."""
+        if isinstance(source := self._source(wildcards.analysis), Publication):
+            return self._stored_scores()
+        plan = next(plan for plan in self.plans if plan.folder == source.folder)
+        return [str(cell.path) for cell in plan.cells if study in (None, cell.study)]
+
+    def scores_taken(self, wildcards: Any) -> list[Path]:
+        return [source.work / "score.pickle" for source in self._publication.taken]
+
+    def _stored_scores(self) -> list[str]:
+        return [self.schedule.receipt("store_scores")] if self._invocation.taken else []
+
+    def exhibits(self, wildcards: Any) -> list[Path]:
+        return self._exhibits(self._source(wildcards.analysis))
+
+    def _exhibits(self, source: ScoreSource) -> list[Path]:
+        return [stamp_for(source, "tables"), stamp_for(source, "figures")]
+
+    def cells(self, wildcards: Any, study: str | None = None) -> list[str]:
+        return [str(cell.path) for plan in self._pinned_plans() for cell in plan.cells if study in (None, cell.study)]
+
+    def reference(self, wildcards: Any) -> list[Path | str]:
+        """Another folder than results/reference gets no page, which could be a file of its owner's."""
+        source = self._publication
+        page = [REFERENCE / "report.html"] if source.folder == REFERENCE else []
+        return [*self._stored_scores(), *self._exhibits(source), *page]
+
+    def everything(self, wildcards: Any) -> list[Path | str]:
+        if not self._invocation.preset:
+            return self.reference(wildcards)
+        source = self._source(self.own)
+        published = self._invocation.taken or (source.settings.audit_papers and self._publication.has_scores)
+        own = [*self._exhibits(source), source.folder / "report.html"]
+        return [*(self.reference(wildcards) if published else []), *own]
+
+    def only(self, target: str, wildcards: Any) -> list[Path | str]:
+        """`target` is a study or the audit."""
+        if self._invocation.preset:
+            return [stamp_for(self._source(self.own), f"only-{target}")]
+        return [*self.cells(wildcards, target)] if target in STUDIES else self.reference(wildcards)
+
+    def save_pins(self) -> None:
+        for plan in self.plans:
+            save_pins_for_jobs(plan)

@@ -1,0 +1,1 @@
+"""`citeaudit verify`: did the stored scores come from the models that they name?"""

@@ -1,0 +1,40 @@
+"""How one question's new scores differ from the stored ones."""
+
+import math
+
+from citeaudit.rerun.compare.scored import Scored
+from citeaudit.rerun.studies import STUDIES
+
+# These are another's on each run.
+_TIMINGS = ("seconds",)
+
+
+def _values(cell: Scored, question: str) -> dict[tuple[str, str], tuple[float, float]]:
+    return {
+        (view, metric): (sample.numerators[at], sample.denominators[at])
+        for view, samples in cell.views.items()
+        for metric, sample in samples.items()
+        if metric not in _TIMINGS and question in sample.ids
+        for at in [sample.ids.index(question)]
+    }
+
+
+def _shown(value: tuple[float, float] | None) -> str:
+    return "absent" if value is None else f"{value[0]:g}" + f" of {value[1]:g}" * (value[1] != 1)
+
+
+def digest_of(cell: Scored, question: str) -> str | None:
+    return cell.notes.get("digests", {}).get(question)
+
+
+def differences(stored: Scored, again: Scored, question: str, tolerance: float) -> list[str]:
+    """In words. A score that is computed from logits may be off by `tolerance`, and any other must be the same."""
+    found, ours = [], _values(again, question)
+    if (then := digest_of(stored, question)) and then != digest_of(again, question):
+        found.append(f"the digest of its tokens is {digest_of(again, question)}, stored as {then}")
+    for (view, metric), value in _values(stored, question).items():
+        now, slack = ours.get((view, metric)), tolerance if STUDIES[stored.study].from_logits(view, metric) else 1e-9
+        pairs = zip(value, now or value, strict=True)
+        if now is None or not all(math.isclose(a, b, rel_tol=slack, abs_tol=slack) for a, b in pairs):
+            found.append(f"{metric} ({view}) is {_shown(now)}, stored as {_shown(value)}")
+    return found
