@@ -9,6 +9,7 @@ stages:
       - results/reference/tables/guided_cells.csv: *kept
       - results/reference/tables/search_cells.csv: *kept
       - results/reference/figures/guided_overview.png: *kept
+      - results/reference/figures/search_methods.png: *kept
     metrics:
       - results/reference/metrics.json: *kept
   cells:
@@ -25,19 +26,19 @@ stages:
           persist: true
   analysis:
     cmd: snakemake --cores all
+    # Here too Snakemake decides. It also lets `dvc repro --dry` go on where there is no cell yet.
+    always_changed: true
     deps: [Snakefile, workflow/citeaudit, workflow/rules, data, presets, pins.yaml, results/cells]
     params:
       - params.yaml:
     outs:
-      - results/${preset}/report.html
-      # These may hold files of the user's own too.
-      - results/${preset}/tables:
-          persist: true
-      - results/${preset}/figures:
-          persist: true
+      - results/${preset}/report.html: &persisting {persist: true}
+      - results/${preset}/tables: *persisting
+      - results/${preset}/figures: *persisting
       # Restored with the rest, so that Snakemake knows which settings they are from.
-      - results/${preset}/.stamps
+      - results/${preset}/.stamps: *persisting
     metrics:
-      - results/${preset}/metrics.json
+      - results/${preset}/metrics.json: *persisting
 plots:
   - results/reference/figures/guided_overview.png
+  - results/reference/figures/search_methods.png

@@ -33,16 +33,16 @@ def mirror():
 
 @pytest.fixture
 def cli(monkeypatch, capsys):
-    """Runs `citeaudit ...` here. Gives its output, or with `code` other than 0 its message."""
+    """Runs `citeaudit ...` here. Gives its output, or with `code` other than 0 and no `out` its message."""
 
-    def run(*arguments, code=0):
+    def run(*arguments, code=0, out=False):
         monkeypatch.setattr(sys, "argv", ["citeaudit", *map(str, arguments)])
         capsys.readouterr()
         with pytest.raises(SystemExit) as stopped:
             main()
-        out, err = capsys.readouterr()
-        assert stopped.value.code == code, err
-        return err if code else json.loads(out) if "--json" in arguments else out
+        output, message = capsys.readouterr()
+        assert stopped.value.code == code, message + output
+        return message if code and not out else json.loads(output) if "--json" in arguments else output
 
     return run
 

@@ -1,9 +1,17 @@
 """Reading the committed reference run, and the docs that quote it."""
 
+import atexit
 import csv
 import re
+import shutil
+from contextlib import chdir
 from functools import cache
+from pathlib import Path
+from tempfile import mkdtemp
 
+from citeaudit.rerun.compare.workers import runner
+from citeaudit.rerun.stages.analysis import Stages
+from citeaudit.rerun.stages.publication import Publication
 from citeaudit.rerun.stages.reference_parts import read_parts
 from common import ROOT
 
@@ -19,8 +27,19 @@ def read(path):
     return list(csv.DictReader(path.read_text().splitlines()))
 
 
-def rows(table, folder="tables", **wanted):
-    found = read(REFERENCE / f"{folder}/{table}.csv")
+@cache
+def published():
+    """The study as `snakemake reference` writes it. Git keeps only a few of its tables."""
+    (folder := Path(mkdtemp()) / "reference").mkdir()
+    atexit.register(shutil.rmtree, folder.parent)
+    shutil.copytree(REFERENCE / "parts", folder / "parts")
+    with chdir(ROOT), runner(1) as one_at_a_time:
+        Stages(Publication(folder), one_at_a_time, cached=False).partial_report()
+    return folder
+
+
+def rows(table, **wanted):
+    found = read(REFERENCE / f"labels/{table}.csv" if table == "asqa_support" else published() / f"tables/{table}.csv")
     return [row for row in found if all(row[key] == str(value) for key, value in wanted.items())]
 
 

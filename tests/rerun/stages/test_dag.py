@@ -51,12 +51,8 @@ def test_what_is_deleted_is_rebuilt_and_no_stored_cell_is_made_again_even_by_for
     held = [path.read_bytes() for path in gone]
     for path in gone:
         path.unlink()
-    assert set(re.findall(r"localrule (\w+)", run(project, "snakemake", "-p"))) == {
-        "tables",
-        "figures",
-        "report",
-        "all",
-    }
+    stages = set(re.findall(r"^stored: \w+ the (\w+)", run(project, "snakemake"), re.MULTILINE))
+    assert stages == {"tables", "figures", "report"}
     assert [path.read_bytes() for path in gone] == held
     (folder / "report.html").unlink()
     assert re.findall(r"localrule (\w+)", run(project, "snakemake", "--dry-run").replace("\nrule", "\nlocalrule")) == [

@@ -2,25 +2,23 @@
 
 import json
 import re
-import shutil
 from collections import Counter
 from itertools import product
 
 import pytest
 from citeaudit.rerun.plan.params import load_settings
-from citeaudit.rerun.stages.reference import rebuild
-from common import ROOT
+from common import ROOT, shell
+from projects import flat
 from reference_run import (
     ASQA,
     FINDINGS,
-    MIDDLE,
     OPENING_AND_STUDY_1,
-    READER,
     REFERENCE,
     XQUAD,
     figures_left,
     gap,
     parts,
+    published,
     rate,
     rated,
     read,
@@ -69,26 +67,29 @@ def by_question(arm, metric):
     return scored(arm).views["tag"][metric].numerators
 
 
+def lists_several(arm):
+    return by_question(arm, "cited_gold") + by_question(arm, "false_positives_per_sample") > 1
+
+
 def several(arm):
-    return (by_question(arm, "cited_gold") + by_question(arm, "false_positives_per_sample") > 1).sum()
+    return lists_several(arm).sum()
 
 
-def test_the_tables_follow_from_the_scores(tmp_path):
-    folder = shutil.copytree(REFERENCE, tmp_path / "reference", ignore=shutil.ignore_patterns("tables", "figures"))
-    rebuild(folder, workers=1)
-    for kind in ("tables", "figures"):
-        assert {path.name for path in (folder / kind).iterdir()} == {path.name for path in (REFERENCE / kind).iterdir()}
-
+def test_the_committed_tables_follow_from_the_scores():
     def values(path):
         texts = [text for row in read(path) for text in row.values()]
         return [float(text) if re.fullmatch(r"-?\d+\.\d+(e.\d+)?", text) else text for text in texts]
 
-    for path in (folder / "tables").glob("*.csv"):
-        assert values(path) == pytest.approx(values(REFERENCE / "tables" / path.name)), path.name
+    committed = shell("git", "ls-files", "tables/*.csv", cwd=REFERENCE).split()
+    assert "tables/claims.csv" in committed
+    for name in committed:
+        assert values(REFERENCE / name) == pytest.approx(values(published() / name)), name
+    metrics = [flat(json.loads((folder / "metrics.json").read_text())) for folder in (REFERENCE, published())]
+    assert metrics[0] == pytest.approx(metrics[1])
 
 
 def test_each_part_is_its_preset_with_its_families_and_margins():
-    assert set(parts()) == TURNS | QUARTERS | ABLATIONS | {"ratings"}
+    assert set(parts()) == set(load_settings(ROOT / "params.yaml", "reference").parts)
     for preset, part in parts().items():
         then, now = part.settings, load_settings(ROOT / "params.yaml", preset)
         assert (then.dtype, then.seed) == (now.dtype, now.seed)
@@ -124,10 +125,10 @@ def test_the_findings_give_every_verdict():
         for claim, verdicts in re.findall(r"^\| `(.+?)` \| ([a-z |]+) \|$", FINDINGS, re.MULTILINE)
     }
     expected = {}
-    for published in rows("claims", evidence="published"):
-        again = {(r["dataset"], r["model"]): r["verdict"] for r in rows("claims", claim=published["claim"])[1:]}
-        run = XQUAD if published["paper"] == "2509.06631" else ASQA
-        expected[published["claim"]] = [published["verdict"], again.get(tuple(run.values())) or again["", ""]]
+    for paper in rows("claims", evidence="published"):
+        again = {(r["dataset"], r["model"]): r["verdict"] for r in rows("claims", claim=paper["claim"])[1:]}
+        run = XQUAD if paper["paper"] == "2509.06631" else ASQA
+        expected[paper["claim"]] = [paper["verdict"], again.get(tuple(run.values())) or again["", ""]]
     assert listed == expected
 
 
@@ -163,6 +164,7 @@ def figures_of_study_1():
     wrong = [guided_gap(WRONG, f"xgrammar@{n}", f"lmfe@{n}", verdict) for n, verdict in enumerate(LMFE_VERDICTS)]
     lost = by_question("lmfe@2", "success") < by_question("xgrammar@2", "success")
     assert not (by_question("lmfe@2", "success") > by_question("xgrammar@2", "success")).any()
+    gained = by_question("xgrammar@2", "success") - by_question("xgrammar@0", "success")
     first, *later = right_by_position("xgrammar", 0)
     return [
         f"valid replies {guided_gap('valid', 'none@0', 'xgrammar@0', 'higher')}; success "
@@ -195,6 +197,8 @@ def figures_of_study_1():
         f"{guided_gap(WRONG, 'xgrammar@0', 'xgrammar@2', 'lower')} per 100 questions, from "
         f"{rate(cell('xgrammar@0', WRONG))} to {rate(cell('xgrammar@2', WRONG))}",
         f"fall from {several('xgrammar@0')} to {several('xgrammar@2')}",
+        f"net gain of {gained.sum():g} successes, {gained[lists_several('xgrammar@0')].sum():g} are in",
+        f"on only {(by_question('lmfe@2', WRONG) != by_question('xgrammar@2', WRONG)).sum()} questions",
         f"goes from {rate(cell('none@0', 'success'))} to {rate(cell('none@2', 'success'))}",
         f"{missed(0)} references beyond LMFE with no example, and {missed(1)}",
         f"{masks('xgrammar')} ms for XGrammar, {masks('outlines')} for Outlines and {masks('lmfe')} for LMFE",
@@ -213,17 +217,6 @@ def test_every_figure_of_the_opening_and_of_study_1_is_its_row():
         f"the first is {rated('shifted', 'utility', answers='not empty')}",
     ]
     assert figures_left(phrases, OPENING_AND_STUDY_1) == []
-
-
-def test_the_pilots_table_is_its_controls():
-    for label, table, model in [
-        ("1.7B, the paper's template and tight bounds", "controls_default_prompt", READER),
-        ("1.7B, those that we froze", "controls", READER),
-        ("360M, those that we froze", "controls", MIDDLE),
-    ]:
-        found = [rows(table, "pilots/guided-pilot", model=model, control=name) for name in ("above-chance", "position")]
-        counts = [" and ".join(f"{float(r['value']) * int(r['n']):.0f} of {r['n']}" for r in own) for own in found]
-        assert f"| {label} | {' | '.join(counts)} |" in FINDINGS
 
 
 def test_what_the_findings_say_of_every_cell():
@@ -266,3 +259,11 @@ def test_every_figure_in_the_readmes_findings_is_its_row():
     ]
     assert figures_left(phrases, HEADLINES) == []
     assert (ROOT / re.search(r"!\[.*\]\((.+)\)", HEADLINES)[1]).is_file()
+
+
+def test_every_number_in_the_readmes_findings_is_on_the_published_page():
+    page = re.sub(r"<(script|style).*?</\1>|<[^>]+>", " ", (published() / "report.html").read_text(), flags=re.DOTALL)
+    prose = re.sub(r"\]\(.*?\)", "]", " ".join(HEADLINES.split()))
+    numbers = re.findall(r"[+-]?\d+\.\d \[.+?\]|\d+(?:[.,]\d+)*", prose)
+    assert len(numbers) > 12
+    assert [number for number in numbers if not re.search(rf"(?<![\d.]){re.escape(number)}(?!\d)", page)] == []

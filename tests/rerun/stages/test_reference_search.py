@@ -1,4 +1,4 @@
-"""What the findings say of study 2 follows from the committed scores, pilots and labels."""
+"""What the findings say of study 2 follows from the committed scores and labels."""
 
 from dataclasses import asdict
 from functools import cache
@@ -16,7 +16,6 @@ from reference_run import ASQA, STUDY_2, figures_left, parts, rate, rated, rows,
 LABELLED = ("think-cite", "rerank", "no-search", "vanilla")
 ABLATIONS = ("no-attribution-reward", "no-generation-reward", "no-reflection")
 METHODS = (*LABELLED[:2], *ABLATIONS, *LABELLED[2:], "closed-book", "copy-passage")
-PILOTS = {"135M": "search-development", "360M": "search-pilot"}
 
 
 def search_settings(preset):
@@ -28,8 +27,8 @@ def cell(method, metric):
     return row
 
 
-def cost(method, name, folder="tables"):
-    return float(rows("search_costs", folder, method=method)[0][name])
+def cost(method, name):
+    return float(rows("search_costs", method=method)[0][name])
 
 
 def tokens(method):
@@ -50,7 +49,7 @@ def lead(behind, ahead):
 
 
 def labels(**wanted):
-    return rows("asqa_support", "labels", **wanted)
+    return rows("asqa_support", **wanted)
 
 
 def recall_by_question(method, column="model_label"):
@@ -68,11 +67,10 @@ def labelled_gap(method):
     return lead(labelled(method), labelled("think-cite"))
 
 
-def controls(folder):
+def controls():
     """The four controls, as a row of the table gives them."""
     copied, wrong, sizes, (oracle,) = (
-        rows("controls", folder, control=name)
-        for name in ("copy-passage", "wrong-passage", "tree-size", "oracle-reward")
+        rows("controls", control=name) for name in ("copy-passage", "wrong-passage", "tree-size", "oracle-reward")
     )
     assert all(row["passed"] == "True" for row in [*copied, *wrong, *sizes])
     gain = shown(oracle, form="+.1f") + ", **fails**" * (oracle["passed"] == "False")
@@ -113,8 +111,7 @@ def test_every_figure_of_study_2_is_its_row():
         gaps("no-reflection", "inconclusive", "inconclusive", "inconclusive"),
         gaps("no-search", "inconclusive", "higher", "higher"),
         gaps("vanilla", "inconclusive", "higher", "higher"),
-        f"| the run, 360M | {controls('tables')}",
-        *(f"| pilot, {size} | {controls(f'pilots/{preset}')}" for size, preset in PILOTS.items()),
+        f"| {controls()}",
         f"wrote {tokens('rerank') / tokens('think-cite'):.0%} as many",
         f"after 7 iterations and {after(7, 'em_recall', 'generated_tokens'):.0f} tokens",
         f"that recall by {lead(*(views(m)['final']['citation_recall'] for m in ('rerank', 'no-generation-reward')))}",
@@ -202,13 +199,6 @@ def test_both_judges_are_measured_against_people_and_the_manual_gives_every_judg
     for judge, row in recorded().items():
         auc, kappa = (f"{row[n]:.2f} [{row[f'{n}_low']:.2f}, {row[f'{n}_high']:.2f}]" for n in ("auc", "kappa"))
         assert f"| `{judge}` | {auc} | {kappa} |" in manual.replace(" (the default here)", "")
-
-
-def test_best_of_n_takes_its_n_from_a_pilot():
-    small, middle = (cost("think-cite", "matching_samples", f"pilots/{preset}") for preset in PILOTS.values())
-    paper, pilot = search_settings("paper"), search_settings("search-development")
-    assert paper.rerank_samples == round(small * paper.tree.iterations / pilot.tree.iterations)
-    assert search_settings("asqa-1").rerank_samples == round(middle)
 
 
 def test_the_four_parts_have_one_design_and_ask_each_question_once():

@@ -87,4 +87,4 @@ def verify(
         print_json({"seed": seed, "parts": {name: list(map(asdict, own)) for name, own in found.items()}})
     else:
         say(f"In all, {_tally(every)}.")
-    raise typer.Exit(any(outcome.result == "differs" for outcome in every))
+    raise typer.Exit(int(any(outcome.result == "differs" for outcome in every)))

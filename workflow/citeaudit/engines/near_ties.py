@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-# How far two logits may move against each other between processors, or between batches. docs/methods.md says why.
+# How far two logits may move against each other between processors, or between batches. See docs/verifying.md.
 TOLERANCES = {"float32": 1e-3, "float16": 0.0625, "bfloat16": 0.5}
 
 

@@ -39,6 +39,9 @@ class Job:
     def fill(self, cells: list[OpenCell], make: Maker, size: int | None = None, together: bool = False) -> None:
         for opened in cells if self._task.only else ():
             opened.items = [item for item in opened.items if item.id in self._task.only]
+        if self.runtime.ties:
+            # Those so far are of the canary.
+            self.runtime.ties.met.clear()
         shard = Shard(self._task, cells, self.progress)
         shard.fill(make, size or self.runtime.batch, together)
         shard.close(self.runtime)

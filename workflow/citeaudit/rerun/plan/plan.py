@@ -107,12 +107,9 @@ def ask_afresh(plan: Plan) -> Plan:
 
 
 def save_pins_for_jobs(plan: Plan) -> None:
-    """Jobs take them from pins.yaml, and may have no way to ask a server. With no cell to make, nothing fetches."""
-    stored, pins = load_plan(plan.params, plan.settings.preset, plan.limit), plan.pins.get("servers", {})
-    if stored.missing and not plan.missing:
+    """Before any job, since jobs take them from pins.yaml and may have no way to ask a server or a hub."""
+    if plan.pins != load_plan(plan.params, plan.settings.preset, plan.limit).pins:
         saved(plan)
-    elif (moved := stored.with_pins({("servers", name): pin for name, pin in pins.items()})) is not stored:
-        saved(moved)
 
 
 def pinned_now(plan: Plan, download: bool = True) -> Plan:

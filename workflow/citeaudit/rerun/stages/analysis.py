@@ -60,7 +60,8 @@ class Stages:
         return studies, self._source.projection(scored, studies)
 
     def audit_papers(self) -> Audit | None:
-        return audit(paper_paths()) if self._source.settings.audit_papers else None
+        """It may run before the published study's scores, and so its settings, are stored."""
+        return audit(paper_paths()) if self._source.is_reference or self._source.settings.audit_papers else None
 
     @cached_property
     def _page(self) -> Page:

@@ -16,7 +16,7 @@ from citeaudit.rerun.studies import STUDIES
 
 
 def _with_pins_of_this_machine(plan: Plan) -> Plan:
-    """The rule that fetches saves the same pins, or says why they cannot be had."""
+    """If they cannot be had, the rule that fetches says why."""
     with suppress(InputError):
         return pinned_now(plan, download=False) if plan.settings.pin_automatically else plan
     return plan

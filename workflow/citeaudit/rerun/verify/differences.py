@@ -11,7 +11,7 @@ _TIMINGS = ("seconds",)
 
 def _values(cell: Scored, question: str) -> dict[tuple[str, str], tuple[float, float]]:
     return {
-        (view, metric): (sample.numerators[at], sample.denominators[at])
+        (view, metric): (float(sample.numerators[at]), float(sample.denominators[at]))
         for view, samples in cell.views.items()
         for metric, sample in samples.items()
         if metric not in _TIMINGS and question in sample.ids

@@ -79,7 +79,7 @@ class Remaker:
             plan = replace(self._plan, store=Path(store))
             tasks = self._tasks(plan, keys, questions)
             for task in tasks:
-                run_task(plan, task, plan.settings.resources.threads, ties)
+                run_task(plan, task, plan.settings.resources.threads, None if task.cells[0].parents else ties)
                 for cell in task.cells:
                     Parts(cell.path).gather()
                 # So that no two tasks' models are in memory at once.
