@@ -121,7 +121,7 @@ def doctor(
 ) -> None:
     """Say what would stop a preset here, and what it would cost. Exits with 1 if anything would."""
     from citeaudit.rerun.plan import slurm
-    from citeaudit.rerun.plan.budget import METHOD, budgets_by_rule, expectation
+    from citeaudit.rerun.plan.job_estimates import METHOD, budgets_by_rule, expectation
     from citeaudit.rerun.plan.plan import load_plans, with_servers_now
     from citeaudit.rerun.plan.preflight import diagnose
 

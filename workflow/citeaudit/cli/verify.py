@@ -58,7 +58,7 @@ def verify(
 ) -> None:
     """Generate some of the published study's replies again, and compare. Exits with 1 if one differs."""
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    from citeaudit.rerun.plan.budget import duration
+    from citeaudit.rerun.plan.job_estimates import duration
     from citeaudit.rerun.stages.publication import published_parts
     from citeaudit.rerun.stages.reference_parts import read_parts
     from citeaudit.rerun.verify.verification import Verification

@@ -10,7 +10,7 @@ from citeaudit.datasets.settings import Reading
 from citeaudit.datasets.types import Collection, Passage, Question
 from citeaudit.errors import InputError
 from citeaudit.rerun.studies.guided.design.experiment import Experiment
-from citeaudit.rerun.studies.guided.design.prompt import user_turn
+from citeaudit.rerun.studies.guided.design.messages import user_turn
 from citeaudit.rerun.studies.guided.design.trials import prepare
 from citeaudit.rerun.studies.guided.settings import ARMS, GuidedJob
 from citeaudit.scoring.replies.form import Bounds

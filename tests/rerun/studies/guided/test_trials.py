@@ -6,7 +6,7 @@ from citeaudit.datasets.collection import read_collection
 from citeaudit.datasets.settings import Reading
 from citeaudit.datasets.squad import passage_from_text
 from citeaudit.datasets.types import Collection, Passage, Question
-from citeaudit.rerun.studies.guided.design.prompt import messages_for
+from citeaudit.rerun.studies.guided.design.messages import messages_for
 from citeaudit.rerun.studies.guided.design.trials import prepare
 from citeaudit.scoring.replies.form import ReplyForm
 from common import ROOT

@@ -1,7 +1,7 @@
 import pytest
 from citeaudit.datasets.alce import read_alce
 from citeaudit.engines.base import Likelihood, Reply, Runtime
-from citeaudit.engines.cache import CachedEngine
+from citeaudit.engines.call_cache import CachedEngine
 from citeaudit.records import Document, Gold
 from citeaudit.rerun.cells.cell import Labels
 from citeaudit.rerun.compare.groups import Group

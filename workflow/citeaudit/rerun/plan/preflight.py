@@ -17,8 +17,8 @@ from citeaudit.rerun.cells.grid import UNPINNED, data_of
 from citeaudit.rerun.cells.parts import Parts
 from citeaudit.rerun.cells.tasks import Task, gpu_count, gpus_of
 from citeaudit.rerun.plan import slurm
-from citeaudit.rerun.plan.budget import Budget, machine_mb
 from citeaudit.rerun.plan.gpus import require_driver, visible_gpus
+from citeaudit.rerun.plan.job_estimates import Budget, machine_mb
 from citeaudit.rerun.plan.plan import Plan, require_pinned_versions, require_pins
 from citeaudit.rerun.plan.servers import require_pinned_servers
 from citeaudit.rerun.plan.weights import ModelFiles, find_model

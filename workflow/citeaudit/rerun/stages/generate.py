@@ -5,7 +5,7 @@ from citeaudit.engines.near_ties import NearTies
 from citeaudit.rerun.cells.job import Job
 from citeaudit.rerun.cells.progress import Progress
 from citeaudit.rerun.cells.tasks import Task
-from citeaudit.rerun.plan.budget import Budget
+from citeaudit.rerun.plan.job_estimates import Budget
 from citeaudit.rerun.plan.plan import Plan, require_pinned_versions
 from citeaudit.rerun.studies import STUDIES
 

@@ -4,8 +4,8 @@ import os
 import sys
 from collections.abc import Sequence
 
-from citeaudit.rerun.plan.budget import machine_mb
 from citeaudit.rerun.plan.gpus import visible_gpus
+from citeaudit.rerun.plan.job_estimates import machine_mb
 
 
 def runs_here(arguments: Sequence[str] = sys.argv) -> bool:

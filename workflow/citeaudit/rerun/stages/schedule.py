@@ -17,7 +17,7 @@ from citeaudit.rerun.cells.cell import CACHE, Cell, Kind
 from citeaudit.rerun.cells.parts import Parts
 from citeaudit.rerun.cells.tasks import Task, gpu_count
 from citeaudit.rerun.plan import slurm
-from citeaudit.rerun.plan.budget import Budget, budgets_by_rule, expectation, machine_mb
+from citeaudit.rerun.plan.job_estimates import Budget, budgets_by_rule, expectation, machine_mb
 from citeaudit.rerun.plan.plan import Plan
 from citeaudit.rerun.settings import Settings
 from citeaudit.rerun.stages.console import is_plain

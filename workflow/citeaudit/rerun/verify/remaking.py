@@ -17,7 +17,7 @@ from citeaudit.rerun.cells.tasks import Task, tasks_for
 from citeaudit.rerun.compare.scored import Scored
 from citeaudit.rerun.compare.workers import runner
 from citeaudit.rerun.plan import pins as pinning
-from citeaudit.rerun.plan.budget import Budget
+from citeaudit.rerun.plan.job_estimates import Budget
 from citeaudit.rerun.plan.plan import Plan
 from citeaudit.rerun.plan.preflight import preflight
 from citeaudit.rerun.stages.generate import run_task

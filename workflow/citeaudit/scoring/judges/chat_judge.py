@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from citeaudit.engines import open_engine
 from citeaudit.engines.base import Reply, Request, Runtime
-from citeaudit.engines.cache import CachedEngine
+from citeaudit.engines.call_cache import CachedEngine
 from citeaudit.errors import InputError
 from citeaudit.records import Verdict
 from citeaudit.scoring.judges.pairs import Judge, Pair, UnreadVerdict

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from citeaudit.engines.base import Runtime
-from citeaudit.engines.cache import CallCache
+from citeaudit.engines.call_cache import CallCache
 from citeaudit.errors import InputError
 from citeaudit.records import Verdict
 from citeaudit.scoring.judges import OVERLAP, model_of

@@ -7,7 +7,7 @@ from itertools import starmap
 
 from citeaudit.engines import open_engine
 from citeaudit.engines.base import Engine, Runtime
-from citeaudit.engines.cache import CachedEngine
+from citeaudit.engines.call_cache import CachedEngine
 from citeaudit.own_code import is_own, load_own
 from citeaudit.records import Gold
 from citeaudit.rerun.studies.search.methods import alce, attribute_first, copying, vtg

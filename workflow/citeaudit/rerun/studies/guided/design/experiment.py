@@ -8,7 +8,7 @@ from citeaudit.datasets.types import Collection, Question
 from citeaudit.engines.base import Engine, Guidance, Reply, Request, Runtime
 from citeaudit.errors import InputError
 from citeaudit.files import seed_from
-from citeaudit.rerun.studies.guided.design.prompt import example_reply, messages_for
+from citeaudit.rerun.studies.guided.design.messages import example_reply, messages_for
 from citeaudit.rerun.studies.guided.design.trials import Trials, id_characters, longest_id, prepare
 from citeaudit.rerun.studies.guided.settings import GuidedJob, backend_of
 from citeaudit.scoring.replies.record import GuidedRecord

@@ -14,7 +14,7 @@ from citeaudit.engines.backends import BACKENDS
 from citeaudit.errors import InputError
 from citeaudit.files import MEGABYTE, gigabytes
 from citeaudit.rerun.cells.tasks import Task, gpu_count, gpus_of
-from citeaudit.rerun.plan.sizes import size_of
+from citeaudit.rerun.plan.model_sizes import size_of
 from citeaudit.rerun.settings import Settings
 from citeaudit.rerun.studies import STUDIES
 from citeaudit.scoring.judges import OVERLAP

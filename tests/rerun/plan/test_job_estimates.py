@@ -7,9 +7,9 @@ import pytest
 from citeaudit.errors import InputError
 from citeaudit.rerun.cells.grid import UNPINNED
 from citeaudit.rerun.plan import preflight
-from citeaudit.rerun.plan.budget import Budget, budgets_by_rule, expectation
+from citeaudit.rerun.plan.job_estimates import Budget, budgets_by_rule, expectation
+from citeaudit.rerun.plan.model_sizes import Size, size_of
 from citeaudit.rerun.plan.plan import load_plan
-from citeaudit.rerun.plan.sizes import Size, size_of
 from citeaudit.rerun.plan.weights import ModelFiles
 from common import MODEL, NLI, ROOT, shell
 from projects import change, plan
@@ -65,7 +65,7 @@ def test_a_job_that_cannot_fit_is_refused_before_any_download(large, monkeypatch
 
 
 def test_a_dry_run_tells_what_lmfe_costs_the_paper_preset(monkeypatch):
-    monkeypatch.setattr("citeaudit.rerun.plan.budget.size_of", lambda name, pin: Size(70e9))
+    monkeypatch.setattr("citeaudit.rerun.plan.job_estimates.size_of", lambda name, pin: Size(70e9))
     planned = load_plan(ROOT / "params.yaml", "paper")
     [line] = [line for line in expectation(budgets_by_rule(planned.tasks, planned.settings), False) if "guided" in line]
     # 18,444 replies of 512 tokens, at 12.7 ms a token, keep 4 GPUs waiting for 33.3 hours each.
