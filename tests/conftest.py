@@ -47,6 +47,11 @@ def cli(monkeypatch, capsys):
     return run
 
 
+@pytest.fixture(autouse=True)
+def _no_verdict_of_an_earlier_test(tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / ".cache" / name)
+
+
 @pytest.fixture
 def stored(tmp_path, monkeypatch):
     """A project that holds the committed cells, as the current folder."""

@@ -29,8 +29,8 @@ def test_alces_own_scorer_cases(mirror, cli):
         assert agrees(
             case, given_statements.score(case["question"], case["output"], docs, Gold(answers=case.get("answers")))
         )
-    ours = cli("score", path, *OVERLAP, "--json")["questions"]
-    assert len(cases) == 46 and sum(map(agrees, cases, ours)) >= 43
+    ours = cli("score", path, *OVERLAP, "--rules", "alce", "--json")["questions"]
+    assert sum(map(agrees, cases, ours)) == 46
 
 
 def test_em_recall_reproduces_alces_published_scores(mirror, tmp_path, cli):
@@ -39,7 +39,7 @@ def test_em_recall_reproduces_alces_published_scores(mirror, tmp_path, cli):
     for system in json.loads((mirror / "human_eval_utility_completed.json").read_text())["asqa"].values():
         published = system.pop("overall_results")
         rows = [{"output": answer["output"], "qa_pairs": gold[key]["qa_pairs"]} for key, answer in system.items()]
-        metrics = cli("score", write_lines(tmp_path / "a.jsonl", rows), "--json")["metrics"]
+        metrics = cli("score", write_lines(tmp_path / "a.jsonl", rows), "--rules", "alce", "--json")["metrics"]
         assert 100 * metrics["em_hit"]["value"] == pytest.approx(published["str_hit"])
         found.append(round(100 * metrics["em_recall"]["value"], 2))
     assert found == [35.3, 38.2, 36.55, 26.47]
@@ -89,13 +89,13 @@ def answers(outputs):
 def test_score_reads_all_three_layouts_and_counts_where_the_rules_differ(tmp_path, cli):
     rows = answers(["The Danube flows through Vienna [1].", "", None])
     results = [
-        cli("score", write_lines(tmp_path / "a.json", layout), *OVERLAP, "--json")
+        cli("score", write_lines(tmp_path / "a.json", layout), *OVERLAP, "--rules", "alce", "--json")
         for layout in (rows, [rows], [{"data": rows}])
     ]
     assert results[0] == results[1] == results[2]
     assert [question["citation_recall"] for question in results[0]["questions"]] == [1, None, None]
     assert (results[0]["metrics"]["em_recall"]["n"], results[0]["metrics"]["citation_recall"]["n"]) == (3, 1)
-    assert "score 2 of 3 answers differently" in cli("score", tmp_path / "a.json", *OVERLAP)
+    assert results[0]["rules_differ"] == 2
 
 
 @pytest.mark.parametrize(
@@ -128,4 +128,4 @@ def test_compare_pairs_by_question_in_any_order(tmp_path, cli):
     assert "only in" in cli("compare", a, b, "--metric", "citation_recall", *OVERLAP)
     assert "lack the fields" in cli("compare", a, b, "--metric", "qampari_precision", code=2)
     write_lines(b, answers(["Vienna"]) * 2)
-    assert "stands twice" in cli("compare", a, b, "--metric", "em_recall", code=2)
+    assert "The 2 rows are of 1 question" in cli("compare", a, b, "--metric", "em_recall")

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from citeaudit.scoring.answers.markdown import read_sentences
+from citeaudit.scoring.judges.known_pairs import KNOWN
 from common import ROOT, write_lines
 from hypothesis import given
 from hypothesis import strategies as st
@@ -83,29 +84,27 @@ def test_other_marks_warn_until_they_are_described(marks, options, cli, tmp_path
     path = write_lines(tmp_path / "a.jsonl", [{"output": output, "docs": DOCS}])
     assert cli("score", path, *STRICT)["warnings"]
     found = cli("score", path, *STRICT, *options)
-    assert not found["warnings"] and found["questions"][0]["statements"] == [
-        {"text": "It burns walnut oil.", "citations": [1], "supported": True, "score": 1.0},
-        {"text": "The bridge has arches.", "citations": [2], "supported": True, "score": 1.0},
-    ]
+    statements = [(one["text"], one["citations"], one["supported"]) for one in found["questions"][0]["statements"]]
+    assert statements == [("It burns walnut oil.", [1], True), ("The bridge has arches.", [2], True)]
+    assert not found["warnings"]
 
 
 def test_alces_rules_say_what_they_leave_unread(cli):
     for name, cause in (("mark-ranges", "[1-3]"), ("headings", "first line")):
-        assert cause in " ".join(
-            cli("score", CASES / f"answers/{name}.json", "--judge", "overlap", "--json")["warnings"]
-        )
+        assert cause in " ".join(cli("score", CASES / f"answers/{name}.json", *STRICT, "--rules", "alce")["warnings"])
 
 
-def test_a_server_judges_once_and_an_unread_verdict_is_no_verdict(cli, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+def test_a_server_judges_once_and_an_unread_verdict_is_no_verdict(cli, tmp_path):
     path = write_lines(tmp_path / "a.jsonl", [{"output": "Alpha [1]. Beta [1]. Gamma [1].", "docs": DOCS}])
     replies = {"Alpha.": "<think>No?</think> **Yes**.", "Beta.": "No, it is not.", "Gamma.": "No idea"}
+    replies |= {pair.claim: f"The passages {'' if yes else 'do not '}support it." for pair, yes in KNOWN.items()}
     with MockServer() as server:
-        server.text_for = lambda request: replies[request["messages"][-1]["content"].split()[-1]]
+        server.text_for = lambda request: replies[request["messages"][-1]["content"].split("Statement: ")[-1]]
         for _ in range(2):
             found = cli("score", path, "--judge", "mock", "--judge-server", server.url, "--json")
         server.shutdown()
     assert [one["supported"] for one in found["questions"][0]["statements"]] == [True, False, None]
     # Only the unread one is asked a second time.
-    assert (found["metrics"]["citation_recall"]["value"], found["judge"]["unread"], len(server.requests)) == (0.5, 1, 4)
+    assert (found["judge"]["unread"], len(server.requests)) == (1, len(KNOWN) + 4)
+    assert [found["metrics"]["citation_recall"][key] for key in ("value", "at_most")] == pytest.approx([1 / 3, 2 / 3])
     assert "neither yes nor no" in found["warnings"][0]

@@ -63,6 +63,7 @@ def score(
     *,
     by: Literal["metric", "question", "statement"] = "metric",
     labels: PathOrFrame | None = None,
+    labels_encoding: str = "utf-8",
     columns: Mapping[str, str] | None = None,
     **options: Any,
 ) -> pd.DataFrame:
@@ -72,18 +73,14 @@ def score(
     with _as_files([source] if labels is None else [source, labels]) as paths:
         result = score_file(paths[0], _scoring(columns, options))
         for path in paths[1:]:
-            add_labels(result, path, options.get("encoding", "utf-8"))
+            add_labels(result, path, labels_encoding)
     _warn(result.warnings)
     rows: list[dict[str, Any]] = (
         [{"metric": name} | asdict(found) for name, found in result.metrics.items()]
         if by == "metric"
         else result.rows()
     )
-    if by == "statement":
-        rows = [
-            {"id": row["id"], "question": row["question"]} | one for row in rows for one in row.get("statements", [])
-        ]
-    frame = pd.DataFrame(rows)
+    frame = pd.DataFrame(result.statement_rows() if by == "statement" else rows)
     frame.attrs = {"warnings": result.warnings, **result.extra}
     return frame
 

@@ -38,10 +38,11 @@ def require_file(path: Path, limit: int = MAX_DATA_BYTES) -> None:
 
 
 def read_text(path: Path, encoding: str | None = None, limit: int = MAX_DATA_BYTES) -> str:
-    """`encoding` is None where the user has no way to name one."""
+    """`encoding` is None where the user has no way to name one. It may end in `:replace`, as in PYTHONIOENCODING."""
     require_file(path, limit)
     try:
-        return path.read_text(encoding=encoding or "utf-8").removeprefix("\ufeff")
+        codec, _, errors = (encoding or "utf-8").partition(":")
+        return path.read_text(codec, errors or None).removeprefix("\ufeff")
     except UnicodeError as error:
         remedy = "name its encoding with --encoding, such as cp1254 or utf-16" if encoding else "save it so"
         raise InputError(f"{path}: this is not {encoding or 'UTF-8'} text; {remedy}") from error

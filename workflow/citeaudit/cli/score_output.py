@@ -1,16 +1,20 @@
 """What `score` and `compare` print."""
 
 import sys
+from collections.abc import Iterable
+from textwrap import shorten
+
+import typer
 
 from citeaudit.cli.output import print_json, print_rows, say
-from citeaudit.exhibits.numbers import interval, number
+from citeaudit.exhibits.numbers import number
 from citeaudit.exhibits.tables import as_csv, as_latex, as_markdown, printable
 from citeaudit.scoring.comparing import Compared
+from citeaudit.scoring.explaining import causes_in_words, metric_rows
 from citeaudit.scoring.results import FileScores
 from citeaudit.scoring.setup import ScoringSetup
-from citeaudit.text import count
 
-_UNPAIRED_SHOWN = 5
+_WORST_SHOWN, _LONGEST_SHOWN = 5, 200
 
 
 def _warn(warnings: list[str]) -> None:
@@ -22,15 +26,15 @@ def show_scores(result: FileScores, options: ScoringSetup, as_json: bool) -> Non
     if as_json:
         print_json(result.as_json())
     else:
-        rows = []
-        for name, found in result.metrics.items():
-            label, factor = (f"{name}, %", 100) if result.scales[name].is_rate else (name, 1)
-            rows.append([label, interval(found.value, found.low, found.high, 2, factor), str(found.n), found.method])
-        print_rows(["metric", "value [95% interval]", "n", "interval"], rows)
+        print_rows(["metric", "value [95% interval]", "n", "interval"], metric_rows(result))
         if controls := result.extra.get("controls"):
             rows = [[one["control"], "passed" if one["passed"] else "FAILED", one["detail"]] for one in controls]
             print_rows(["control", "result", "figure"], rows)
-        say("\n".join(result.notes + options.judge_notes()))
+        if worst := result.worst()[:_WORST_SHOWN]:
+            texts = [(one.cause, question.text or question.id, one.text, one.evidence) for question, one in worst]
+            rows = [[shorten(text or "", _LONGEST_SHOWN) for text in row] for row in texts]
+            print_rows(["the worst", "question", "statement", "most like it in its passages"], rows, ruled=True)
+        say("\n".join(filter(None, [causes_in_words(result), *result.notes, *options.judge_notes()])))
     _warn(result.warnings)
 
 
@@ -42,17 +46,7 @@ def _notes(compared: Compared) -> list[str]:
                 f"On {row['metric']}, {row['file_b']} could have shown about {number(row['detectable'], 1, 100)} "
                 f"points; about {row['questions_needed']:,} questions would settle it."
             )
-        for why, keys in (
-            (f"only in {row['file_a']}", row["only_a"]),
-            (f"only in {row['file_b']}", row["only_b"]),
-            ("with no score in one file, as for an empty answer", row["unscored"]),
-        ):
-            more = "; ... (--json lists all)" if len(keys) > _UNPAIRED_SHOWN else ""
-            if keys:
-                notes.append(
-                    f"Left out, {count(len(keys), 'question')} {why}: {'; '.join(keys[:_UNPAIRED_SHOWN])}{more}"
-                )
-    return list(dict.fromkeys(notes))
+    return [*notes, *compared.notes]
 
 
 def show_comparison(compared: Compared, options: ScoringSetup, format: str) -> None:
@@ -61,7 +55,13 @@ def show_comparison(compared: Compared, options: ScoringSetup, format: str) -> N
         print_json(compared.as_json())
     elif format == "text":
         print_rows(*table.grid())
-        say("\n".join([table.caption, *_notes(compared), *options.judge_notes()]))
+        say("\n".join([compared.method, *compared.left_out(named=True), *_notes(compared), *options.judge_notes()]))
     else:
         print({"markdown": as_markdown, "latex": as_latex, "csv": as_csv}[format](table), end="")
-    _warn(compared.warnings)
+    _warn(compared.warnings + (compared.left_out() if format == "csv" else []))
+
+
+def gate(failures: Iterable[str]) -> None:
+    if reasons := list(failures):
+        print(*(f"Failed: {printable(reason)}" for reason in reasons), sep="\n", file=sys.stderr)
+        raise typer.Exit(1)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from citeaudit.datasets.lists import items_of
+from citeaudit.datasets.lists import as_list
 from citeaudit.datasets.rows import FileRow, as_text, keyed, read_rows
 from citeaudit.errors import InputError
 from citeaudit.records import Document, Gold
@@ -23,7 +23,6 @@ class Item:
     gold: Gold
     output: str | None
     dataset: str | None
-    doc_ids: tuple[str, ...] = ()
 
 
 def _list(value: Any, name: str, where: str) -> list[Any]:
@@ -69,7 +68,7 @@ def alce_item(row: FileRow) -> Item:
     )
     for name in ("docs", "qa_pairs", "answers", "claims"):
         if isinstance(cell := fields.get(name), str) and (not cell or cell.startswith("[")):
-            fields[name] = items_of(cell, where) if cell else None
+            fields[name] = as_list(cell, where) if cell else None
     output = None
     if "output" in fields:
         outputs = _texts([] if fields["output"] is None else fields["output"], "output", where)
@@ -85,7 +84,6 @@ def alce_item(row: FileRow) -> Item:
         gold=_gold(fields, where),
         output=output,
         dataset=as_text(fields.get("dataset")).lower() or None,
-        doc_ids=tuple(as_text(keyed(doc).get("id")) if isinstance(doc, dict) else "" for doc in docs or []),
     )
 
 

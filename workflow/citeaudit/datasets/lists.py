@@ -29,8 +29,8 @@ def _as_python(text: str) -> str:
     return "".join(parts)
 
 
-def items_of(value: Any, where: str = "") -> list[Any]:
-    """A list, a single value, or a list written in one text."""
+def as_list(value: Any, where: str = "") -> list[Any]:
+    """A list, a single value, or a list written in one text. An empty item keeps its place."""
     if isinstance(value, str) and (value[:1] + value[-1:] in _BRACKETS or value.startswith("array([")):
         for read in (json.loads, lambda text: ast.literal_eval(_as_python(text))):
             with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
@@ -43,7 +43,11 @@ def items_of(value: Any, where: str = "") -> list[Any]:
     items = value if isinstance(value, list | tuple) else [value]
     if ... in items:
         raise InputError(f"{where}: a list was shortened with ... when it was saved; save it as JSON or Parquet")
-    return [item for item in items if as_text(item) and item == item]
+    return list(items)
+
+
+def items_of(value: Any, where: str = "") -> list[Any]:
+    return [item for item in as_list(value, where) if as_text(item) and item == item]
 
 
 def bare_ids(text: str) -> list[str]:

@@ -16,8 +16,8 @@ class FileOptions:
     sheet: str | None = option(None, "The sheet of a workbook that holds the questions.")
     columns: list[str] | None = option(
         None,
-        "Map a column. Roles: question, answer, gold_passage, gold_ids, passages, passage_ids, id, reply, finish, "
-        "and text (of the corpus).",
+        "Map a column, or a dotted path. Roles: question, answer, gold_passage, gold_ids, passages, passage_ids, id, "
+        "reply, finish, and text (of a passage); for scoring also output, citations, qa_pairs, answers and claims.",
         flag="--column",
         metavar="ROLE=NAME",
     )

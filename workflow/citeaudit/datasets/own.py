@@ -4,11 +4,13 @@ import json
 import re
 from collections.abc import Container
 from dataclasses import replace
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from citeaudit.datasets.columns import PASSAGE_ID_NAMES, USUAL_NAMES, columns_for, first_present, map_columns
+from citeaudit.datasets.field_paths import with_paths
 from citeaudit.datasets.lists import bare_ids, items_of, whole_number
 from citeaudit.datasets.rows import FileRow, as_text, keyed, read_rows
 from citeaudit.datasets.settings import Reading, Role
@@ -64,19 +66,25 @@ class _Corpus:
         return self.add(Passage(as_text(fields.get(name or "")), as_text(fields.get(text or ""))), where)
 
 
-def read_own(path: Path, reading: Reading, corpus_path: Path | None, need_texts: bool = True) -> Collection:
+def _is_header(names: list[str], reading: Reading) -> bool:
+    evidence = any(columns_for(role, names, reading.columns) for role in _EVIDENCE)
+    return evidence and bool(columns_for("question", names, reading.columns))
+
+
+def read_own(path: Path, reading: Reading, corpus_path: Path | None) -> Collection:
+    rows = read_rows(path, partial(_is_header, reading=reading), _WANTED, reading.encoding, reading.sheet)
+    return own_collection(path, with_paths(rows, reading.columns.values()), reading, corpus_path)
+
+
+def own_collection(
+    path: Path, rows: list[FileRow], reading: Reading, corpus_path: Path | None, need_texts: bool = True
+) -> Collection:
     """Without `need_texts`, it is a log: an ID may have no text, and gold may be none, or not among the passages."""
-
-    def is_header(names: list[str]) -> bool:
-        evidence = any(columns_for(role, names, reading.columns) for role in _EVIDENCE)
-        return evidence and bool(columns_for("question", names, reading.columns))
-
-    rows = read_rows(path, is_header, _WANTED, reading.encoding, reading.sheet)
     if "paragraphs" in rows[0].fields:
         return read_squad(rows)
     names = list(dict.fromkeys(name for row in rows for name in row.fields))
     columns = map_columns(names, reading.columns, path)
-    if not is_header(names):
+    if not _is_header(names, reading):
         raise InputError(f"{path}: each row needs {_WANTED}; columns found: {', '.join(names)}")
     firsts = [
         item for name in columns.get("gold_passage", []) for item in items_of(rows[0].fields.get(name), rows[0].where)

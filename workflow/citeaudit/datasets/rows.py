@@ -194,11 +194,14 @@ def _read_workbook(path: Path, is_header: HeaderTest, wanted: str, sheet: str | 
 
 def _cells(computed: Any, typed: Any) -> NumberedRows:
     """A formula gives its saved value. With none saved, a cell that starts with `=` is its own text."""
+    from openpyxl.utils.escape import unescape
+
     grid = []
     for page in (computed, typed):
         page.reset_dimensions()
     for number, pairs in enumerate(zip(computed.values, typed.values, strict=True), 1):
-        cells = [as_text(raw if value is None else value) for value, raw in zip(*pairs, strict=True)]
+        # Excel stores a carriage return as _x000D_.
+        cells = [unescape(as_text(raw if value is None else value)) for value, raw in zip(*pairs, strict=True)]
         if any(cells):
             grid.append((number, cells))
     return grid

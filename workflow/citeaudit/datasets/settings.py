@@ -10,7 +10,21 @@ from citeaudit.validation import Strict, validate
 
 AlceTask = Literal["asqa", "qampari", "eli5"]
 Role = Literal[
-    "id", "question", "answer", "passages", "passage_ids", "gold_passage", "gold_ids", "reply", "finish", "text"
+    "id",
+    "question",
+    "answer",
+    "passages",
+    "passage_ids",
+    "gold_passage",
+    "gold_ids",
+    "reply",
+    "finish",
+    "text",
+    "output",
+    "citations",
+    "qa_pairs",
+    "answers",
+    "claims",
 ]
 Split = Literal["test", "development"]
 GUIDED_LAYOUTS = ("squad", "statutes", "hotpotqa", "musique", "own")
@@ -49,6 +63,7 @@ def reading_from(options: FileOptions) -> Reading:
         role, equals, name = column.partition("=")
         if not equals:
             raise InputError(f"--column {column}: write it as ROLE=NAME, such as question=Soru")
-        mapping[role.strip().lower()] = name.strip()
+        role = role.strip().lower()
+        mapping["passages" if role == "docs" else role] = name.strip()
     given = {"layout": "own", "encoding": options.encoding, "sheet": options.sheet, "columns": mapping}
     return validate(Reading, given, "--column")

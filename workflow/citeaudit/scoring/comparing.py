@@ -1,6 +1,5 @@
 """Several files against the first, question by question, as one family of tests."""
 
-from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -8,53 +7,69 @@ from typing import Any
 from citeaudit.errors import InputError
 from citeaudit.exhibits.numbers import interval, number, p_value
 from citeaudit.exhibits.tables import Row, Table
+from citeaudit.scoring.answers.metrics import CITATION_METRICS
 from citeaudit.scoring.files import score_file
-from citeaudit.scoring.results import FileScores, ScoredQuestion
+from citeaudit.scoring.results import FileScores, ScoredQuestion, mean_scores
 from citeaudit.scoring.setup import ScoringSetup
 from citeaudit.stats.families import decide_family
 from citeaudit.stats.paired import paired_difference
-from citeaudit.stats.samples import Sample, collect
+from citeaudit.stats.samples import Sample, Scores, collect
+from citeaudit.text import count
 
-_LISTS = ("only_a", "only_b", "unscored")
+_LISTS = ("only_a", "only_b", "unscored", "lost")
+_NAMED_AT_MOST = 5
+Repeats = list[ScoredQuestion]
 
 
 def _text(question: ScoredQuestion) -> str:
     return " ".join((question.text or "").split())
 
 
-def _pair_up(first: list[ScoredQuestion], second: list[ScoredQuestion]) -> list[dict[str, ScoredQuestion]]:
-    """By the question's text. An ID stands in only where texts are missing, and is added where they repeat."""
-    keys: list[Callable[[ScoredQuestion], str]] = [lambda one: one.id or ""]
-    if all(map(_text, first + second)):
-        keys = [_text, lambda one: f"{one.id}: {_text(one)}" if one.id else _text(one)]
-    for key in keys:
-        sides = [{key(one): one for one in side} for side in (first, second)]
-        if list(map(len, sides)) == [len(first), len(second)] and not any("" in side for side in sides):
-            for name in sides[0].keys() & sides[1].keys():
-                if len({_text(side[name]) for side in sides} - {""}) > 1:
-                    raise InputError(f"{sides[1][name].where}: the ID {name!r} is another question in the other file")
-            return sides
-    one = next(
-        o for side, own in zip(sides, (first, second), strict=True) for o in own if not key(o) or side[key(o)] is not o
+def _pair_up(first: list[ScoredQuestion], second: list[ScoredQuestion]) -> list[dict[str, Repeats]]:
+    """By the question's text. An ID stands in only where texts are missing."""
+    by_text, sides = all(map(_text, first + second)), [dict[str, Repeats](), dict[str, Repeats]()]
+    texts: dict[str, str] = {}
+    for side, questions in zip(sides, (first, second), strict=True):
+        for one in questions:
+            if not (key := _text(one) if by_text else one.id):
+                raise InputError(f"{one.where}: has no `question`, and no `id` in both files tells the answers apart")
+            if _text(one) and texts.setdefault(key, _text(one)) != _text(one):
+                raise InputError(f"{one.where}: the ID {key!r} is another question elsewhere")
+            side.setdefault(key, []).append(one)
+    return sides
+
+
+def _scores(repeats: Repeats, metric: str, everyone_refused: bool) -> Scores:
+    """A refusal is left out only where the other system refused too. Otherwise refusing would be a way to win."""
+    floor: Scores = {} if everyone_refused or metric not in CITATION_METRICS else {metric: 0.0}
+    return mean_scores([floor | one.scores if one.state == "refusal" else one.scores for one in repeats])
+
+
+def _share_answered(repeats: Repeats, metric: str) -> float:
+    return sum(one.state == "refusal" or (one.state == "answered" and metric in one.scores) for one in repeats) / len(
+        repeats
     )
-    cause = f"{key(one)[:60]!r} stands twice" if key(one) else "has no `question`"
-    raise InputError(f"{one.where}: {cause}, and no `id` in both files tells the answers apart")
 
 
 def _paired(results: list[FileScores], names: list[str], metric: str) -> tuple[list[Sample], Row]:
     for name, result in zip(names, results, strict=True):
         if metric not in result.scales:
             raise InputError(f"--metric: unknown metric {metric!r}; allowed: {', '.join(result.scales)}")
-        if not any(metric in question.scores for question in result.questions):
+        if not any(metric in one.scores or one.state == "refusal" for one in result.questions):
             raise InputError(f"{name}: its answers lack the fields that {metric} needs")
-    sides = _pair_up(*(result.questions for result in results))
+        if metric in result.ceilings:
+            raise InputError(f"{name}: the judge gave no verdict on some statements, so {metric} cannot be compared")
+    a, b = sides = _pair_up(*(result.questions for result in results))
     only_a, only_b = ([key for key in ours if key not in theirs] for ours, theirs in (sides, sides[::-1]))
-    shared = sorted(sides[0].keys() & sides[1].keys())
-    if not (paired := [key for key in shared if all(metric in side[key].scores for side in sides)]):
+    shared = sorted(a.keys() & b.keys())
+    refused = {key for key in shared if all(one.state == "refusal" for one in a[key] + b[key])}
+    scores = [{key: _scores(side[key], metric, key in refused) for key in shared} for side in sides]
+    if not (paired := [key for key in shared if all(metric in side[key] for side in scores)]):
         raise InputError(f"{' and '.join(names)} have no question in common that {metric} can be computed for")
     scale = min((result.scales[metric] for result in results), key=lambda one: (one.is_rate, -one.high))
-    samples = [collect([{key: side[key].scores for key in paired}], {metric: scale})[metric] for side in sides]
-    lists = dict(zip(_LISTS, (only_a, only_b, sorted(set(shared).difference(paired))), strict=True))
+    samples = [collect([{key: side[key] for key in paired}], {metric: scale})[metric] for side in scores]
+    lost = [key for key in a if _share_answered(a[key], metric) > (_share_answered(b[key], metric) if key in b else 0)]
+    lists = dict(zip(_LISTS, (only_a, only_b, sorted(set(shared).difference(paired)), lost), strict=True))
     values = {"a": samples[0].value, "b": samples[1].value, "is_rate": scale.is_rate}
     return samples, {"metric": metric, "file_a": names[0], "file_b": names[1]} | values | lists
 
@@ -63,9 +78,32 @@ def _paired(results: list[FileScores], names: list[str], metric: str) -> tuple[l
 class Compared:
     rows: list[Row]
     warnings: list[str]
+    notes: list[str]
+
+    def left_out(self, named: bool = False) -> list[str]:
+        sentences = []
+        for row in self.rows:
+            for what, why, keys in (
+                ("Left out", f"only in {row['file_a']}", row["only_a"]),
+                ("Left out", f"only in {row['file_b']}", row["only_b"]),
+                ("Left out", "with no score in one file, or refused in both", row["unscored"]),
+                ("Lost", f"that {row['file_a']} answers and {row['file_b']} does not", row["lost"]),
+            ):
+                more = "; ... (--json lists all)" if len(keys) > _NAMED_AT_MOST else ""
+                which = f": {'; '.join(keys[:_NAMED_AT_MOST])}{more}" if named else "."
+                sentences += [f"{what}, {count(len(keys), 'question')} {why}{which}"] if keys else []
+        return list(dict.fromkeys(sentences))
 
     def as_json(self) -> dict[str, Any]:
         return {"comparisons": self.rows, "warnings": self.warnings}
+
+    @property
+    def method(self) -> str:
+        methods = ", ".join(dict.fromkeys(row["method"] for row in self.rows))
+        return (
+            f"Paired differences from A, which is {self.rows[0]['file_a']}. Holm's correction is over all rows; the "
+            f"intervals are not corrected. Method: {methods}."
+        )
 
     def table(self) -> Table:
         shown = []
@@ -84,11 +122,7 @@ class Compared:
                     "verdict": row["verdict"],
                 }
             )
-        methods = ", ".join(dict.fromkeys(row["method"] for row in self.rows))
-        caption = (
-            f"Paired differences from A, which is {self.rows[0]['file_a']}. Holm's correction is over all rows; the "
-            f"intervals are not corrected. Method: {methods}."
-        )
+        caption = " ".join([self.method, *self.left_out()])
         return Table("compare", caption, [row | {name: len(row[name]) for name in _LISTS} for row in self.rows], shown)
 
 
@@ -118,4 +152,7 @@ def compare_files(
         for metric in metrics
         if len({result.scales[metric].is_rate for result in results}) > 1
     ]
-    return Compared(rows, warnings)
+    notes = [f"{name}: {note}" for name, result in zip(names, results, strict=True) if (note := result.repeats)]
+    if any(one.state == "refusal" for result in results for one in result.questions):
+        notes.append("A refusal scores 0 on citations where the other file answers, and is left out where both refuse.")
+    return Compared(rows, warnings, notes)

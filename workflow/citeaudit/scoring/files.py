@@ -1,78 +1,100 @@
 """Which kind of file it is: answers with marks, a log of replies with IDs, or another tool's scores."""
 
-import math
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
-from citeaudit.datasets.columns import columns_for, first_present
-from citeaudit.datasets.rows import FileRow, as_text, column_key, keyed, read_rows
+from citeaudit.datasets.columns import columns_for
+from citeaudit.datasets.field_paths import value_at, with_paths
+from citeaudit.datasets.rows import FileRow, as_text, column_key, read_rows
+from citeaudit.datasets.settings import Role
 from citeaudit.errors import InputError
-from citeaudit.scoring.answers.metrics import JUDGED
-from citeaudit.scoring.results import FileScores, ScoredQuestion
+from citeaudit.scoring.answers.metrics import JUDGED, METRICS
+from citeaudit.scoring.layouts.given_scores import given_scores, has_scores
+from citeaudit.scoring.layouts.names import FIELDS, paths_in
+from citeaudit.scoring.layouts.stored import rows_within
+from citeaudit.scoring.replies.metrics import METRICS as REPLY_METRICS
+from citeaudit.scoring.results import FileScores
 from citeaudit.scoring.score_answers import score_answers
 from citeaudit.scoring.score_replies import score_replies
 from citeaudit.scoring.setup import ScoringSetup
-from citeaudit.stats.samples import COUNT, RATE
 
-_TRUTH = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
-_MISSING = ("", "nan", "na", "n/a", "none", "null")
+# Rows of one question that differ in one of these are different measurements, and no repeats.
+_KINDS_OF_RUN = ("filter", "view", "model", "system", "method", "run_id", "provider.id", "promptIdx")
+_EVIDENCE: tuple[Role, ...] = ("passages", "passage_ids", "citations", "qa_pairs", "answers", "claims")
 
 
 def _rows(path: Path, options: ScoringSetup, metrics: list[str]) -> list[FileRow]:
     reading = options.reading
+    known = {*map(column_key, [*FIELDS["question"], *FIELDS["output"], *metrics, *reading.columns.values()])}
+    known |= {column_key(name.partition(".")[0]) for name in reading.columns.values()}
 
     def is_header(names: list[str]) -> bool:
-        known = {"output", "response", *map(column_key, metrics)}
         return bool(known & set(names) or columns_for("question", names, reading.columns)) and len(names) > 1
 
     wanted = f"a question{' or ' if metrics else ''}{', '.join(metrics)} (name yours with --column question=NAME)"
     rows = read_rows(path, is_header, wanted, reading.encoding, reading.sheet)
-    if len(rows) == 1 and "metrics" in rows[0].fields and isinstance(own := rows[0].fields.get("questions"), list):
-        # What `score --json` printed.
-        return [
-            FileRow(f"{path}, question {n}", n, keyed(one)) for n, one in enumerate(own, 1) if isinstance(one, dict)
-        ]
-    return rows
+    return with_paths(rows_within(path, rows, options.where or []), reading.columns.values())
 
 
-def _number(value: Any, metric: str, where: str) -> float | None:
-    if (text := as_text(value).lower()) in _MISSING:
-        return None
-    try:
-        number = _TRUTH[text] if text in _TRUTH else float(text.strip("% ").replace(",", "."))
-    except ValueError:
-        number = math.inf
-    if not math.isfinite(number) or (len(text.partition(",")[2]) == 3 and not text.startswith("0")):
-        raise InputError(f"{where}: {metric} must be one plain number, not {text[:40]!r}")
-    return number / 100 if "%" in text else number
+def _require_one_run(path: Path, rows: list[FileRow], result: FileScores) -> None:
+    if len(result.units) == len(result.questions):
+        return
+    for column in _KINDS_OF_RUN:
+        seen: dict[str, str] = {}
+        for row, question in zip(rows, result.questions, strict=False):
+            value = as_text(value_at(row.fields, column))
+            if question.key and (other := seen.setdefault(question.key, value)) != value:
+                raise InputError(
+                    f"{path}: a question has a row for each `{column}`, such as {other} and {value}. Choose one with "
+                    f"--where {column}={other}"
+                )
 
 
-def _given_scores(rows: list[FileRow], metrics: list[str], options: ScoringSetup) -> FileScores:
-    names, questions = {name for row in rows for name in row.fields}, []
-    [key] = columns_for("id", names, options.reading.columns) or [first_present(["sample_id"], names) or ""]
-    [text] = columns_for("question", names, options.reading.columns) or [""]
-    for row in rows:
-        found = {metric: _number(row.fields.get(column_key(metric)), metric, row.where) for metric in metrics}
-        labels = (as_text(row.fields.get(name)) or None for name in (key, text))
-        questions.append(
-            ScoredQuestion(row.where, next(labels), next(labels), {m: v for m, v in found.items() if v is not None})
+def _is_log(rows: list[FileRow], paths: Mapping[Role, str], columns: Mapping[Role, str]) -> bool:
+    names = {name for row in rows for name in row.fields}
+    if "output" in columns or ("output" in names and "reply" not in columns):
+        return False
+    return bool(columns_for("gold_ids", names, columns)) or (
+        ("reply" in columns or "reply" in names) and not {"passages", "citations"} & set(paths)
+    )
+
+
+def _scored(path: Path, rows: list[FileRow], options: ScoringSetup, metrics: list[str]) -> FileScores:
+    columns = options.reading.columns
+    paths = paths_in(rows, columns, path)
+    given = [metric for metric in metrics if has_scores(rows, metric)]
+    is_log = _is_log(rows, paths, columns)
+    can_score = "output" in paths and (is_log or any(role in paths for role in _EVIDENCE))
+    ours = [
+        metric for metric in metrics if can_score and metric in (REPLY_METRICS if is_log else {*METRICS, "refusal"})
+    ]
+    if metrics and not ours and given == metrics:
+        return given_scores(rows, metrics, paths)
+    if is_log:
+        result = score_replies(path, rows, options)
+    elif "output" in paths:
+        result = score_answers(
+            path, rows, paths, options, not metrics or any(m in (*JUDGED, "refusal") for m in metrics)
         )
-    rates = {m for m in metrics if all(0 <= one.scores.get(m, 0) <= 1 for one in questions)}  # type: ignore[operator]
-    return FileScores(questions, {metric: RATE if metric in rates else COUNT for metric in metrics})
+    else:
+        lacking = f"neither answers nor a column for each of {', '.join(metrics)}" if metrics else "no `output`"
+        names = ", ".join(sorted({name for row in rows for name in row.fields}))
+        raise InputError(f"{path}: has {lacking} (name yours with --column output=NAME); columns found: {names}")
+    # A column may be older than the answers beside it.
+    computed = [metric for metric in given if any(metric in question.scores for question in result.questions)]
+    result.warnings += [f"The column {metric} is not used: the answers were scored anew." for metric in computed]
+    if taken := [metric for metric in given if metric not in computed]:
+        theirs = given_scores(rows, taken, paths)
+        result.scales = result.scales | theirs.scales
+        for question, other in zip(result.questions, theirs.questions, strict=True):
+            question.scores |= other.scores
+    return result
 
 
 def score_file(path: Path, options: ScoringSetup, metrics: list[str] | None = None) -> FileScores:
-    """`metrics` are those that will be compared. A file with a column for each of them is taken at its word."""
+    """`metrics` are those that will be compared. One that cannot be computed from the file may be a column of it."""
     rows = _rows(path, options, metrics or [])
-    names, columns = {name for row in rows for name in row.fields}, options.reading.columns
-    if metrics and names.issuperset(map(column_key, metrics)):
-        return _given_scores(rows, metrics, options)
-    gold = columns_for("gold_ids", names, columns)
-    if "reply" in columns or ("output" not in names and ("reply" in names or gold)):
-        return score_replies(path, options)
-    if metrics and not {"output", "response"} & names:
-        raise InputError(
-            f"{path}: has neither answers nor a column for each of {', '.join(metrics)}; "
-            f"columns found: {', '.join(sorted(names))}"
-        )
-    return score_answers(path, rows, options, not metrics or any(metric in JUDGED for metric in metrics))
+    result = _scored(path, rows, options, metrics or [])
+    _require_one_run(path, rows, result)
+    result.notes += filter(None, [result.repeats])
+    return result

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from citeaudit.datasets.own import read_own
+from citeaudit.datasets.own import own_collection
+from citeaudit.datasets.rows import FileRow
 from citeaudit.datasets.tags import CLOSE_TAG, OPEN_TAG
 from citeaudit.errors import InputError
 from citeaudit.exhibits.numbers import percent
@@ -30,8 +31,8 @@ def _warnings(result: FileScores) -> Iterator[str]:
         yield "No gold ID is ever among the passages. Check that both spell IDs in the same way."
 
 
-def score_replies(path: Path, options: ScoringSetup) -> FileScores:
-    collection = read_own(path, options.reading, options.corpus, need_texts=False)
+def score_replies(path: Path, rows: list[FileRow], options: ScoringSetup) -> FileScores:
+    collection = own_collection(path, rows, options.reading, options.corpus, need_texts=False)
     if not collection.own_ids or any(question.reply is None for question in collection.questions):
         raise InputError(
             f"{path}: to be scored, each row needs a `reply` and `gold_ids` (name yours with --column reply=NAME)"
@@ -54,7 +55,10 @@ def score_replies(path: Path, options: ScoringSetup) -> FileScores:
         if found
         else "With no gold among the log's `passages`, it cannot be told whether these replies beat chance.",
     ]
-    questions = [ScoredQuestion(str(path), one.id, one.text, scores[one.id]) for one in collection.questions]
+    questions = [
+        ScoredQuestion(str(path), one.id, one.text, scores[one.id], state="answered" if one.reply else "empty")
+        for one in collection.questions
+    ]
     result = FileScores(questions, scales, notes=notes, extra=extra)
     result.warnings += _warnings(result)
     return result

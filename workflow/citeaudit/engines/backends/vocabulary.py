@@ -10,13 +10,14 @@ from citeaudit.errors import InputError
 
 def load_vocabulary(name: str, revision: str | None = None) -> Vocabulary:
     try:
-        tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
+        tokenizer = AutoTokenizer.from_pretrained(name, revision=revision, trust_remote_code=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot load the tokenizer of {name!r}: {str(error).splitlines()[0]}") from error
     size, ends = len(tokenizer), [tokenizer.eos_token_id]
     # A tokenizer may be published alone, without either of these files.
     with suppress(OSError, ValueError):
-        size = max(size, AutoConfig.from_pretrained(name, revision=revision).get_text_config().vocab_size)
+        config = AutoConfig.from_pretrained(name, revision=revision, trust_remote_code=False)
+        size = max(size, config.get_text_config().vocab_size)
     with suppress(OSError):
         more = GenerationConfig.from_pretrained(name, revision=revision).eos_token_id
         ends += more if isinstance(more, list) else [more]

@@ -14,7 +14,7 @@ from citeaudit.errors import InputError
 
 def _from_hub(loader: Any, name: str, runtime: Runtime, **options: Any) -> Any:
     try:
-        return loader.from_pretrained(name, revision=runtime.revision(name), **options)
+        return loader.from_pretrained(name, revision=runtime.revision(name), trust_remote_code=False, **options)
     except SafetensorError as error:
         raise InputError(
             f"the weights of {name!r} are damaged ({error}); replace them, or run `hf cache rm model/{name}` so "
@@ -50,3 +50,7 @@ def load_model(loader: Any, name: str, runtime: Runtime) -> Any:
 def cuda_version() -> str | None:
     """That which torch was built for, if any. vLLM's build must match it, and is slow to import."""
     return torch.version.cuda
+
+
+def has_gpu() -> bool:
+    return torch.cuda.is_available()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from citeaudit import exhibits
 from citeaudit.exhibits.charts import Chart
 from citeaudit.exhibits.sections import Section
 from citeaudit.exhibits.tables import Linked, Marked, Table
@@ -72,7 +73,7 @@ def write_page(folder: Path, page: Page) -> None:
         return base64.b64encode((folder / "figures" / f"{chart.name}.svg").read_bytes()).decode()
 
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
+        loader=FileSystemLoader([Path(__file__).parent, Path(exhibits.__file__).parent]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -1,7 +1,7 @@
 """Citation recall and precision, as ALCE defines them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from citeaudit.records import Document, Verdict
 from citeaudit.scoring.answers.statements import Statement
@@ -12,14 +12,20 @@ from citeaudit.scoring.judges.pairs import Judge, Pair, UnreadVerdict
 class Support:
     """Whether a statement's citations entail it together, and how many of its marks count.
 
-    `score` is the judge's for all of them together. With `unread`, a verdict that it rests on could not be read.
+    `verdict` is the judge's on all of them together. With `unread`, one that it rests on could not be read.
     """
 
     supported: bool
     counted: int
     marks: int
-    score: float | None = None
+    verdict: Verdict | None = None
     unread: bool = False
+
+    def bound(self, at_most: bool) -> "Support":
+        """The least or the most that it can be, whatever the unread verdicts say."""
+        if not self.unread:
+            return self
+        return replace(self, supported=self.supported or at_most, counted=self.marks if at_most else 0)
 
 
 def pair_for(claim: str, passages: Sequence[Document]) -> Pair:
@@ -53,7 +59,7 @@ def supports_of(statements: Sequence[Statement], judge: Judge) -> list[Support]:
             together,
             len(statement.cited) - sum(own) if together else 0,
             statement.marks,
-            verdicts[0].probability if verdicts else None,
+            verdicts[0] if verdicts else None,
             any(isinstance(verdict, UnreadVerdict) for verdict in verdicts),
         )
         for statement, together, own, verdicts in zip(statements, supported, needless, given, strict=True)

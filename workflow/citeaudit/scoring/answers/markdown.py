@@ -99,11 +99,21 @@ def _lists_sources(text: str) -> bool:
     return bool(_SOURCES.match(text)) and not _STATES.search(text)
 
 
+def _inherit(lead_in: Sentence, found: list[Sentence], first: int) -> None:
+    """An item with no mark takes its lead-in's. A lead-in whose marks no item takes stays, so that they count."""
+    if found[first:] and lead_in.numbers and not any(sentence.numbers for sentence in found[first:]):
+        for sentence in found[first:]:
+            sentence.numbers = list(lead_in.numbers)
+        found[:] = [sentence for sentence in found if sentence is not lead_in]
+
+
 def read_sentences(output: str, language: str | None = None) -> list[Sentence]:
-    """Headings, lists of sources, thoughts and blocks of code state nothing."""
+    """Headings, a list's lead-in, lists of sources, thoughts and blocks of code state nothing."""
     text, found, in_sources, cited = without_thoughts(output), list[Sentence](), False, set[int]()
     language = language or language_of(text)
-    for line in _lines(text):
+    lead_in: Sentence | None = None
+    for line, following in pairwise([*_lines(text), _Line("", False, False)]):
+        lead_in, before = lead_in if line.listed else None, len(found)
         lead = MARK.match(line.text)
         entry = bool(lead and cited.issuperset(numbers_in(lead[0])) and not MARKS.fullmatch(line.text))
         if line.heading or _lists_sources(line.text):
@@ -124,4 +134,8 @@ def read_sentences(output: str, language: str | None = None) -> list[Sentence]:
                 found[-1].numbers += sentence.numbers
             # A system that puts its marks first has no list of sources.
             cited.update([] if lead else sentence.numbers)
+        if lead_in:
+            _inherit(lead_in, found, before)
+        if found and following.listed and found[-1] is sentence and found[-1].text.endswith((":", "：")):
+            lead_in = found[-1] if found[-1].numbers else found.pop()
     return found

@@ -11,12 +11,13 @@ from citeaudit.scoring.answers.citations import recall_and_precision, supports_o
 from citeaudit.scoring.answers.markdown import Sentence
 from citeaudit.scoring.answers.marks import MARKS, numbers_in
 from citeaudit.scoring.answers.statements import (
+    MAX_CITATIONS,
     Splitter,
     Statement,
     citing,
     cleaned,
     list_items,
-    statement_from,
+    numbers_and_claim,
     without_marks,
 )
 from citeaudit.scoring.judges.pairs import Judge, Pair, UnreadVerdict
@@ -33,7 +34,8 @@ METRICS: dict[str, Scale] = {
     "citation_recall": RATE,
     "citation_precision": RATE,
 }
-JUDGED = ("claim_recall", "citation_recall", "citation_precision")
+CITATION_METRICS = ("citation_recall", "citation_precision")
+JUDGED = ("claim_recall", *CITATION_METRICS)
 CORRECTNESS = {"asqa": "em_recall", "qampari": "qampari_recall_top5", "eli5": "claim_recall"}
 _PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]+")
 # This is \b(a|an|the)\b, led by a letter so that the search can skip ahead.
@@ -64,7 +66,8 @@ def _listed_answers(answer: str, answers: list[list[str]]) -> dict[str, float]:
 @dataclass(frozen=True)
 class AlceScorer:
     """With `is_list`, the answer is QAMPARI's comma-separated list. Under the strict rules, a `reader` takes
-    the place of the `splitter`, for answers that are more than plain sentences.
+    the place of the `splitter`, for answers that are more than plain sentences, and every mark counts.
+    `place_of` says which passage a mark's number names.
     """
 
     judge: Judge
@@ -72,6 +75,7 @@ class AlceScorer:
     is_list: bool = False
     splitter: Splitter = split_sentences
     reader: Callable[[str], list[Sentence]] | None = None
+    place_of: Callable[[int], int] = int
 
     def _text(self, output: str) -> str:
         if self.reader and self.rules == "strict":
@@ -79,13 +83,20 @@ class AlceScorer:
         return cleaned(output, self.rules)
 
     def statements(self, question: str, output: str, docs: Sequence[Document]) -> list[Statement]:
-        if self.reader and self.rules == "strict" and not self.is_list:
-            return [citing(one.text, one.numbers, docs, self.rules) for one in self.reader(output)]
-        text = self._text(output)
-        sentences = [f"{question} {item}" for item in list_items(text)] if self.is_list else self.splitter(text)
-        return [statement_from(sentence, docs, self.rules) for sentence in sentences]
+        reader = self.reader if self.rules == "strict" else None
+        if reader and not self.is_list:
+            read = [(one.numbers, one.text) for one in reader(output)]
+        else:
+            text = self._text(output)
+            sentences = [f"{question} {item}" for item in list_items(text)] if self.is_list else self.splitter(text)
+            read = list(map(numbers_and_claim, sentences))
+        most = None if reader else MAX_CITATIONS
+        return [citing(claim, list(map(self.place_of, numbers)), docs, self.rules, most) for numbers, claim in read]
 
-    def score(self, question: str, output: str, docs: Sequence[Document] | None, gold: Gold) -> dict[str, float]:
+    def score(
+        self, question: str, output: str, docs: Sequence[Document] | None, gold: Gold, at_most: bool = False
+    ) -> dict[str, float]:
+        """A verdict that could not be read counts against the answer or, with `at_most`, for it."""
         answer, scores = without_marks(self._text(output)), dict[str, float]()
         if gold.short_answers:
             scores |= _short_answers(answer, gold.short_answers)
@@ -93,11 +104,11 @@ class AlceScorer:
             scores |= _listed_answers(answer, gold.answers)
         if gold.claims:
             verdicts = self.judge([Pair(answer, claim) for claim in gold.claims]) if answer.strip() else []
-            if read := len(gold.claims) - sum(isinstance(verdict, UnreadVerdict) for verdict in verdicts):
-                scores["claim_recall"] = sum(verdict.supported for verdict in verdicts) / read
+            found = sum(one.supported or (at_most and isinstance(one, UnreadVerdict)) for one in verdicts)
+            scores["claim_recall"] = found / len(gold.claims)
         if docs is not None:
-            statements = self.statements(question, output, docs)
-            supports = [support for support in supports_of(statements, self.judge) if not support.unread]
-            if supports or (self.rules == "strict" and not statements):
-                scores["citation_recall"], scores["citation_precision"] = recall_and_precision(supports)
+            supports = supports_of(self.statements(question, output, docs), self.judge)
+            if supports or self.rules == "strict":
+                bounded = [support.bound(at_most) for support in supports]
+                scores["citation_recall"], scores["citation_precision"] = recall_and_precision(bounded)
         return scores

@@ -39,18 +39,18 @@ def list_items(text: str) -> list[str]:
     return [item.strip() for item in text.rstrip().rstrip(".").rstrip(",").split(",")]
 
 
-def statement_from(sentence: str, docs: Sequence[Document], rules: Rules) -> Statement:
-    # No real mark has ten digits, and int() refuses thousands of them.
-    numbers = [int(digits.lstrip("0")[:10] or 0) for digits in _MARK.findall(sentence)]
-    return citing(without_marks(sentence).strip(), numbers, docs, rules)
+def numbers_and_claim(sentence: str) -> tuple[list[int], str]:
+    # No real mark has more than ten digits, and int() refuses thousands of them.
+    return [int(digits.lstrip("0")[:10] or 0) for digits in _MARK.findall(sentence)], without_marks(sentence).strip()
 
 
-def citing(claim: str, numbers: list[int], docs: Sequence[Document], rules: Rules) -> Statement:
+def citing(claim: str, numbers: list[int], docs: Sequence[Document], rules: Rules, most: int | None) -> Statement:
+    """Only the first `most` marks are read."""
     if rules == "strict":
         numbers = list(dict.fromkeys(numbers))
     lowest = 0 if rules == "alce" and docs else 1
     in_range = all(lowest <= number <= len(docs) for number in numbers)
-    read = numbers[:MAX_CITATIONS]
+    read = numbers[:most]
     return Statement(
         claim=claim,
         cited=tuple(docs[number - 1] for number in read) if in_range else (),

@@ -1,6 +1,6 @@
 """Judges, which say whether passages support a statement."""
 
-DEFAULT_JUDGE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+DEFAULT_JUDGE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli+excerpt"
 OVERLAP = "overlap"
 EXCERPT = "+excerpt"
 

@@ -19,14 +19,26 @@ _SYSTEM = (
 _TOKENS = 1024
 _ANSWER = re.compile(r"\W*(?:(?:answer|verdict)\W+)?(yes|no)(?:\s*$|[.,!:;*\"'\n]| [-–—(])", re.IGNORECASE)
 
+# A verdict in one sentence, such as "The passages do not support the statement."
+_SENTENCE = re.compile(
+    r"\W*(?:the|this|these) (?:passages?|statement) (?:is|are|does|do)?\s*(?P<no>not|n['’]t)?\s*(?:fully )?"
+    r"support(?:s|ed)?(?: (?:the|this) statement| it| by the passages?)?\s*(?:$|\.)",
+    re.IGNORECASE,
+)
+
+
+def _said(text: str) -> bool | None:
+    if match := _ANSWER.match(text):
+        return match[1].lower() == "yes"
+    return not match["no"] if (match := _SENTENCE.match(text)) else None
+
 
 def _verdict(reply: Reply) -> Verdict:
     cost = {"tokens": reply.prompt_tokens, "seconds": reply.seconds}
-    if reply.error or not (match := _ANSWER.match(without_thoughts(reply.text))):
+    if reply.error or (supported := _said(without_thoughts(reply.text))) is None:
         return UnreadVerdict.model_validate(
             cost | {"supported": False, "probability": 0, "reply": reply.error or reply.text}
         )
-    supported = match[1].lower() == "yes"
     return Verdict.model_validate(cost | {"supported": supported, "probability": supported})
 
 

@@ -24,12 +24,14 @@ def excerpt_first(judge: Judge) -> Judge:
         open_ = [position for position, verdict in enumerate(verdicts) if not verdict.supported]
         for position, whole in zip(open_, judge([pairs[position] for position in open_]), strict=True):
             first = verdicts[position]
-            verdicts[position] = Verdict(
-                supported=whole.supported,
-                probability=max(first.probability, whole.probability),
-                cut=whole.cut,
-                tokens=first.tokens + whole.tokens,
-                seconds=first.seconds + whole.seconds,
+            verdicts[position] = first.model_copy(
+                update={
+                    "supported": whole.supported,
+                    "probability": max(first.probability, whole.probability),
+                    "cut": whole.cut,
+                    "tokens": first.tokens + whole.tokens,
+                    "seconds": first.seconds + whole.seconds,
+                }
             )
         return verdicts
 

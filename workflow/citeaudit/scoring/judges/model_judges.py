@@ -13,7 +13,8 @@ from citeaudit.engines.torch.cpu_weights import narrow_embeddings, pack_weights
 from citeaudit.engines.torch.loading import load_config, load_model
 from citeaudit.errors import InputError
 from citeaudit.records import Verdict
-from citeaudit.scoring.judges.pairs import Judge, Pair
+from citeaudit.scoring.judges.pairs import Judge, JudgeForm, Pair, ReasonedVerdict
+from citeaudit.text import fill
 
 CLASSIFIER_TOKENS = 512
 # T5 has no fixed length, and ALCE cuts nothing; this only bounds the memory.
@@ -34,7 +35,7 @@ def tokens_that_fit(config: Any, width: int, longest: int, free: int, most: int)
 class _ModelJudge(ABC):
     def __init__(self, loader: Any, name: str, runtime: Runtime, limit: int) -> None:
         self._model = load_model(loader, name, runtime)
-        self._tokenizer = AutoTokenizer.from_pretrained(name, revision=runtime.revision(name))
+        self._tokenizer = AutoTokenizer.from_pretrained(name, revision=runtime.revision(name), trust_remote_code=False)
         self._limit = limit
         self._batch = runtime.batch
         self._tokens, self._padding = _BATCHES[runtime.device_of(name).partition(":")[0]]
@@ -46,7 +47,8 @@ class _ModelJudge(ABC):
     def _encode(self, pair: Pair) -> Any: ...
 
     @abstractmethod
-    def _decide(self, inputs: Any) -> list[tuple[bool, float]]: ...
+    def _decide(self, inputs: Any) -> list[tuple[bool, float, bool]]:
+        """For each pair: supported, how likely that is, and contradicted."""
 
     def _fit(self, pair: Pair) -> tuple[Any, bool]:
         """Cut the end of the premise, never the claim. Gives None where the claim alone is too long."""
@@ -63,7 +65,7 @@ class _ModelJudge(ABC):
     @torch.inference_mode()
     def __call__(self, pairs: Sequence[Pair]) -> list[Verdict]:
         fitted = [self._fit(pair) for pair in pairs]
-        verdicts = [Verdict(supported=False, probability=0.0, cut=cut) for _, cut in fitted]
+        verdicts = [ReasonedVerdict(supported=False, probability=0.0, cut=cut) for _, cut in fitted]
         todo = [(verdict, encoded) for verdict, (encoded, _) in zip(verdicts, fitted, strict=True) if encoded]
         todo.sort(key=lambda item: -len(item[1].input_ids))
         while todo:
@@ -81,56 +83,66 @@ class _ModelJudge(ABC):
                 continue
             todo = todo[len(batch) :]
             for (verdict, encoded), decision in zip(batch, decisions, strict=True):
-                verdict.supported, verdict.probability = decision
+                verdict.supported, verdict.probability, verdict.contradicted = decision
                 verdict.tokens = len(encoded.input_ids)
                 verdict.seconds = (perf_counter() - started) / len(batch)
-        return verdicts
+        return list(verdicts)
 
 
 class _Classifier(_ModelJudge):
-    def __init__(self, name: str, runtime: Runtime, entailment: int) -> None:
+    def __init__(self, name: str, runtime: Runtime, entailment: int, prompt: str | None) -> None:
         super().__init__(AutoModelForSequenceClassification, name, runtime, CLASSIFIER_TOKENS)
-        self._entailment = entailment
+        self._entailment, self._prompt, labels = entailment, prompt, self._model.config.id2label
+        self._contradiction = [int(index) for index, label in labels.items() if label.lower().startswith("contradict")]
         if (runtime.device_of(name), runtime.dtype) == ("cpu", "float32"):
             narrow_embeddings(self._model)
             if self._model.config.model_type in _PACKABLE:
                 pack_weights(self._model)
 
     def _encode(self, pair: Pair) -> Any:
+        if self._prompt:
+            return self._tokenizer(fill(self._prompt, premise=pair.premise, claim=pair.claim), verbose=False)
         # A literal "</s>" in an answer is text; BART would read it as the end of the input.
         return self._tokenizer(pair.premise, pair.claim or " ", split_special_tokens=True, verbose=False)
 
-    def _decide(self, inputs: Any) -> list[tuple[bool, float]]:
+    def _decide(self, inputs: Any) -> list[tuple[bool, float, bool]]:
         rows = self._model(**inputs).logits.float().softmax(-1)
-        return [(int(row.argmax()) == self._entailment, float(row[self._entailment])) for row in rows]
+        return [
+            (best == self._entailment, float(row[self._entailment]), best in self._contradiction)
+            for row, best in zip(rows, rows.argmax(-1).tolist(), strict=True)
+        ]
 
 
 class _TextToText(_ModelJudge):
     """Supported when the first token written is `1`, as TRUE writes it, or a word that means it."""
 
-    def __init__(self, name: str, runtime: Runtime) -> None:
+    def __init__(self, name: str, runtime: Runtime, form: JudgeForm) -> None:
         super().__init__(AutoModelForSeq2SeqLM, name, runtime, TEXT_TO_TEXT_TOKENS)
-        spelt = [self._tokenizer.encode(word, add_special_tokens=False) for word in ("1", "yes", "Yes")]
+        words = [form.label] if form.label else ["1", "yes", "Yes"]
+        spelt = [self._tokenizer.encode(word, add_special_tokens=False) for word in words]
         self._yes = sorted({tokens[0] for tokens in spelt if len(tokens) == 1})
+        self._prompt = form.prompt or "premise: {premise} hypothesis: {claim}"
+        if not self._yes:
+            raise InputError(f"{name!r} cannot judge: {words[0]!r} is not one of its tokens")
 
     def _encode(self, pair: Pair) -> Any:
-        return self._tokenizer(f"premise: {pair.premise} hypothesis: {pair.claim}", verbose=False)
+        return self._tokenizer(fill(self._prompt, premise=pair.premise, claim=pair.claim), verbose=False)
 
-    def _decide(self, inputs: Any) -> list[tuple[bool, float]]:
+    def _decide(self, inputs: Any) -> list[tuple[bool, float, bool]]:
         start = torch.full_like(inputs.input_ids[:, :1], self._model.config.decoder_start_token_id)
         rows = self._model(**inputs, decoder_input_ids=start, use_cache=False).logits[:, 0].float().softmax(-1)
-        return [(int(row.argmax()) in self._yes, float(row[self._yes].sum())) for row in rows]
+        return [(int(row.argmax()) in self._yes, float(row[self._yes].sum()), False) for row in rows]
 
 
-def load_model_judge(name: str, runtime: Runtime) -> Judge:
-    config = load_config(name, runtime)
+def load_model_judge(name: str, runtime: Runtime, form: JudgeForm | None = None) -> Judge:
+    config, form = load_config(name, runtime), form or JudgeForm()
     if any("SequenceClassification" in architecture for architecture in config.architectures or []):
         # Models order their labels differently.
         for index, label in config.id2label.items():
-            if label.lower().startswith("entail"):
-                return _Classifier(name, runtime, int(index))
-    elif config.is_encoder_decoder:
-        return _TextToText(name, runtime)
-    raise InputError(
-        f"{name!r} cannot judge: it is neither a classifier with an entailment label nor a text-to-text model"
-    )
+            if form.label.lower() in (label.lower(), str(index)) if form.label else label.lower().startswith("entail"):
+                return _Classifier(name, runtime, int(index), form.prompt)
+        labels = ", ".join(config.id2label.values())
+        raise InputError(f"{name!r} cannot judge until --judge-label says which means supported: {labels}")
+    if not config.is_encoder_decoder:
+        raise InputError(f"{name!r} cannot judge: it is neither a classifier nor a text-to-text model")
+    return _TextToText(name, runtime, form)

@@ -17,8 +17,22 @@ class Pair:
         return digest(self.premise, self.claim)[:20]
 
 
+class ReasonedVerdict(Verdict):
+    """With what an NLI classifier can add. A cell stores only the plain verdict."""
+
+    contradicted: bool = False
+
+
+@dataclass(frozen=True)
+class JudgeForm:
+    """How a model that is neither an NLI classifier nor TRUE is asked, and how it says supported."""
+
+    prompt: str | None = None
+    label: str | None = None
+
+
 class UnreadVerdict(Verdict):
-    """A judge's reply that says neither yes nor no. It is never stored, and never counts as either."""
+    """A judge's reply that says neither yes nor no. It is never stored."""
 
     reply: str
 
