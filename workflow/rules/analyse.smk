@@ -32,8 +32,9 @@ rule store_scores:
         mem_mb=2000,
     params:
         job=JOB,
+        fingerprint=lambda wildcards: TARGETS.publication.fingerprint,
     shell:
-        "{params.job} store_scores 2>&1 | tee {log:q}"
+        "{params.job} store_scores {params.fingerprint} 2>&1 | tee {log:q}"
 
 
 rule statistics:

@@ -52,7 +52,7 @@ def analysis_command(stage):
 onstart:
     with reported():
         LIFETIME.begin(
-            [CACHE / "locks" / f"{plan.folder.name}.lock" for plan in TARGETS.plans]
+            [CACHE / "locks" / f"{name}.lock" for name in TARGETS.written]
         )
         TARGETS.save_pins()
         keep_all()

@@ -26,7 +26,8 @@ def test_it_counts_the_replies_that_came_again_and_is_no_study(stored, capsys):
     publish(plan())
     result = f"reproduced {len(replies) - 1} of {len(replies)} expected replies, token for token"
     page, said = Path("results/stored/report.html").read_text(), capsys.readouterr().out
-    assert result in said and "citeaudit verify" in said and result in page and 'class="card"' not in page
+    assert f"Another machine made the stored cells, and it {result}" in said
+    assert "citeaudit verify" in said and result in page and 'class="card"' not in page
     assert [(row["question"], row["found"]) for row in rows_of("machine_check")] == [
         (guided["question"], guided["text"])
     ]

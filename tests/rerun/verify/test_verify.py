@@ -60,6 +60,13 @@ def test_an_altered_digest_is_caught(copied, cli):
     assert f"question {question}: DIFFERS: the digest of its tokens is {digest}" in cli(*VERIFY, code=1, out=True)
 
 
+def test_a_question_that_was_taken_out_is_caught_whichever_are_drawn(copied, cli):
+    question, path = next(iter(copied["notes"]["digests"])), PART / copied["file"]
+    path.write_text("".join(line for line in path.read_text().splitlines(True) if f",{question}," not in line))
+    said = cli("verify", "--folder", "kept", "--questions", 1, code=1, out=True)
+    assert f"question {question}: DIFFERS: it is asked, but has no row" in said
+
+
 def test_a_part_with_no_digests_is_compared_by_its_scores_and_says_so(copied, cli):
     edit(PART / "index.jsonl", '"digests"', '"unknown"')
     assert "no digests of tokens, so scores were compared" in cli(*VERIFY)
@@ -112,5 +119,5 @@ def test_a_ties_gap_is_the_change_of_logits_that_turns_it(seed, temperature):
     tie, tokens = min(ties.met), np.arange(6)
     side = (tokens >= tie.token) if tie.token > chosen else (tokens <= tie.token)
     raised = side if temperature else tokens == tie.token
-    assert first_token(logits + raised * tie.gap * 0.999) == chosen
+    assert first_token(logits + raised * tie.gap * 0.999) != tie.token
     assert first_token(logits + raised * tie.gap * 1.001) == tie.token

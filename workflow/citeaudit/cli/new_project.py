@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from citeaudit.errors import InputError
-from citeaudit.files import BUNDLED, PARAMS, as_yaml, read_text, read_yaml, write_whole
-from citeaudit.rerun.plan.pins import PINS_COMMENT, PINS_FILE
+from citeaudit.files import BUNDLED, PARAMS, read_text, write_whole
+from citeaudit.rerun.plan.pins import PINS_FILE
 
 _PRESETS = ("quick", "real", "paper", "paper-2x80")
 # params.yaml comes last, since it marks a finished project.
@@ -16,9 +16,7 @@ def make_project(folder: Path) -> None:
     """No file that is already there is touched."""
     if (folder / PARAMS).exists():
         raise InputError(f"{folder / PARAMS} is already there, and is left as it is")
-    pins = {name: own for name, own in read_yaml(BUNDLED / PINS_FILE, as_strings=True).items() if name in _PRESETS}
-    files = {".gitignore": _IGNORED, str(PINS_FILE): as_yaml(pins, PINS_COMMENT)}
-    files |= {name: read_text(BUNDLED / name) for name in _COPIED}
+    files = {".gitignore": _IGNORED} | {name: read_text(BUNDLED / name) for name in (str(PINS_FILE), *_COPIED)}
     try:
         for name, content in files.items():
             if not (path := folder / name).exists():

@@ -1,6 +1,5 @@
 """Choosing one reply's tokens, under its constraint."""
 
-import math
 import random
 import re
 from dataclasses import asdict
@@ -8,11 +7,12 @@ from time import perf_counter
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import special
 
 from citeaudit.engines.backends.base import Matcher, Vocabulary
 from citeaudit.engines.backends.choices import Choices
 from citeaudit.engines.base import Reply, Request
-from citeaudit.engines.near_ties import NearTies
+from citeaudit.engines.near_ties import NearTies, Place
 from citeaudit.files import digest
 from citeaudit.records import Finish
 
@@ -28,19 +28,26 @@ def _drawn(logits: NDArray[np.floating], temperature: float, draw: float) -> int
     return int(np.searchsorted(weights, draw * weights[-1], side="right"))
 
 
-def _runners_up(logits: NDArray[np.floating], temperature: float, draw: float, chosen: int) -> dict[int, float]:
-    """The tokens that were nearest to being chosen, each with the least change of logits that would choose it."""
-    if temperature == 0:
-        return {int(t): float(logits[chosen] - logits[t]) for t in np.argpartition(logits, -3)[-3:] if t != chosen}
-    # The draw falls in the token's stretch of the cumulative odds, and the stretch's two ends are the ties.
-    weights = _cumulative(logits, temperature)
-    before, after = weights[chosen - 1] if chosen else 0.0, weights[chosen]
-    ends = {int(np.searchsorted(weights, before)): before, int(np.searchsorted(weights, after, side="right")): after}
-    return {
-        token: temperature * abs(math.log(end / (weights[-1] - end)) - math.log(draw / (1 - draw)))
-        for token, end in ends.items()
-        if 0 < end < weights[-1]
-    }
+def _second_and_third(logits: NDArray[np.floating], best: int) -> dict[int, float]:
+    """Each with the change of logits that would choose it."""
+    return {int(t): float(logits[best] - logits[t]) for t in np.argpartition(logits, -3)[-3:] if t != best}
+
+
+def _beside_the_draw(
+    logits: NDArray[np.floating], temperature: float, draw: float, chosen: int, tolerance: float
+) -> dict[int, float]:
+    """A draw falls in one token's stretch of the cumulative odds. Moved a little to either side, it is likeliest to
+    fall in the widest stretch within reach. Each comes with the change of logits that would take it there.
+    """
+    ends = (weights := _cumulative(logits, temperature)) / weights[-1]
+    low, high = special.expit(special.logit(draw) + np.array([-tolerance, tolerance]) / temperature)
+    within, found = np.diff(np.clip(ends, low, high), prepend=low), {}
+    for side in (np.arange(chosen), np.arange(chosen + 1, len(ends))):
+        if within[side].any():
+            token = int(side[within[side].argmax()])
+            edge = ends[token] if token < chosen else ends[token - 1]
+            found[token] = temperature * float(abs(special.logit(edge) - special.logit(draw)))
+    return found
 
 
 class ReplyInProgress:
@@ -101,8 +108,12 @@ class ReplyInProgress:
         chosen = _drawn(logits, temperature, draw)
         if not self._ties:
             return chosen
-        place = digest(asdict(self.request), self.reply.token_ids)
-        return self._ties.decide(place, chosen, _runners_up(logits, temperature, draw, chosen))
+        others = (
+            _beside_the_draw(logits, temperature, draw, chosen, self._ties.tolerance)
+            if temperature
+            else _second_and_third(logits, chosen)
+        )
+        return self._ties.decide(Place(digest(asdict(self.request)), tuple(self.reply.token_ids)), chosen, others)
 
     def _text(self) -> str:
         return self._vocabulary.decode(self.reply.token_ids)

@@ -38,6 +38,7 @@ class Job:
 
     def fill(self, cells: list[OpenCell], make: Maker, size: int | None = None, together: bool = False) -> None:
         for opened in cells if self._task.only else ():
+            opened.details["asked"] = [item.id for item in opened.items]
             opened.items = [item for item in opened.items if item.id in self._task.only]
         if self.runtime.ties:
             # Those so far are of the canary.

@@ -13,7 +13,7 @@ from typing import Any
 from citeaudit.engines.base import Runtime
 
 
-def _processor() -> str:
+def processor() -> str:
     named = (path := Path("/proc/cpuinfo")).exists() and re.search(r"model name\s*: (.*)", path.read_text())
     return named[1] if named else platform.processor()
 
@@ -28,7 +28,7 @@ def hardware(runtime: Runtime) -> dict[str, Any]:
         "batch": runtime.batch,
         "device": torch.cuda.get_device_name() if gpus and torch else "cpu",
         "gpus": gpus,
-        "processor": _processor(),
+        "processor": processor(),
         "date": datetime.now(UTC).date().isoformat(),
         "peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10),
     }

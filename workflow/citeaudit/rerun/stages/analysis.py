@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from citeaudit.audit.run import Audit, audit
+from citeaudit.errors import InputError
 from citeaudit.exhibits.sections import Section
 from citeaudit.exhibits.tables import Table, printable
 from citeaudit.files import paper_paths, write_whole
@@ -121,6 +122,8 @@ def store_scores(publication: Publication) -> None:
     parts = []
     with runner(1) as run:
         for source in publication.taken:
+            if source.missing:
+                raise InputError(f"{source.name} has not run to its end: {len(source.missing)} cells are missing")
             tables = [one for one in source.provenance().exhibits if isinstance(one, Table)]
             parts.append(RunPart(source.settings, Stages(source, run).result("score"), tables))
     publication.take(parts)

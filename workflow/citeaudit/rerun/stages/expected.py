@@ -9,7 +9,8 @@ from citeaudit.exhibits.sections import Section
 from citeaudit.exhibits.tables import Row, Table
 from citeaudit.files import PARAMS, parse_json_values, project_file, read_text, write_whole
 from citeaudit.rerun.cells.cell import Cell
-from citeaudit.rerun.cells.reading import iter_records
+from citeaudit.rerun.cells.provenance import processor
+from citeaudit.rerun.cells.reading import iter_records, read_header
 from citeaudit.rerun.plan.plan import load_plan
 from citeaudit.rerun.settings import Settings
 from citeaudit.rerun.studies import STUDIES
@@ -59,7 +60,9 @@ def machine_check(settings: Settings, cells: list[Cell]) -> Section | None:
             rows.append({"cell": ours.cell, "question": ours.question, "expected": theirs.text, "found": ours.text})
     if not total:
         return None
-    result = f"This machine reproduced {total - len(rows):,} of {total:,} expected replies, token for token."
+    made_on = {read_header(cell.path).hardware.get("processor") for cell in cells}
+    who = "This machine" if made_on <= {processor()} else "Another machine made the stored cells, and it"
+    result = f"{who} reproduced {total - len(rows):,} of {total:,} expected replies, token for token."
     if not rows:
         return Section("This machine", [result], anchor="machine")
     table = Table("machine_check", "The replies that are not the expected ones.", rows)

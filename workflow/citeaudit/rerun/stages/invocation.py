@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from citeaudit.errors import InputError
-from citeaudit.files import PARAMS
+from citeaudit.files import PARAMS, require_file
 from citeaudit.rerun.plan.params import load_settings
 from citeaudit.rerun.plan.plan import Plan, load_plan, plan_of
 from citeaudit.rerun.settings import Settings
-from citeaudit.rerun.stages.publication import REFERENCE, Publication
+from citeaudit.rerun.stages.expected import expected_files
+from citeaudit.rerun.stages.publication import REFERENCE, Publication, is_bundled_only
 from citeaudit.rerun.stages.sources import FinishedCells, ScoreSource
 
 _KEYS = ("preset", "params", "limit", "add", "from", "into")
@@ -28,6 +29,11 @@ class Invocation:
         limit = self.config.get("limit")
         if "limit" in self.config and not (str(limit).isdecimal() and int(str(limit))):
             raise InputError(f"--config: limit must be a number of questions, 1 or more, not {limit!r}")
+
+        if self._presets("add") and not (self._replacing or "into" in self.config) and is_bundled_only():
+            raise InputError("--config: the published study here is citeaudit's own; add into=FOLDER for your parts")
+        for path in expected_files(self._settings):
+            require_file(path)
 
     @property
     def as_argument(self) -> str:

@@ -3,7 +3,7 @@
 import json
 import os
 from pathlib import Path
-from typing import cast
+from typing import TypeVar, cast
 
 from citeaudit.errors import InputError
 from citeaudit.rerun.cells.tasks import gpu_count
@@ -12,6 +12,9 @@ from citeaudit.rerun.plan.gpus import claimed
 from citeaudit.rerun.plan.plan import Plan, pin, pinned_now, saved
 from citeaudit.rerun.stages.fingerprints import LENGTH
 from citeaudit.rerun.stages.invocation import Invocation
+from citeaudit.rerun.stages.sources import ScoreSource
+
+Source = TypeVar("Source", bound=ScoreSource)
 
 
 def _run_task(plan: Plan, name: str, threads: str) -> None:
@@ -38,13 +41,17 @@ def _preflight(plan: Plan, study: str, where: str) -> None:
     preflight(named, study, local=where == "local")
 
 
+def _unchanged(source: Source, fingerprint: str) -> Source:
+    if source.fingerprint[:LENGTH] != fingerprint[:LENGTH]:
+        raise InputError(f"the settings, data or code of {source.name} changed during the run; run it again")
+    source.fingerprint = fingerprint
+    return source
+
+
 def _analyse(invocation: Invocation, analysis: str, fingerprint: str, stage: str, workers: str, output: str) -> None:
     from citeaudit.rerun.stages.analysis import Stage, run_stage
 
-    source = invocation.source(analysis)
-    if source.fingerprint[:LENGTH] != fingerprint[:LENGTH]:
-        raise InputError(f"the settings, data or code of {analysis} changed during the run; run it again")
-    source.fingerprint = fingerprint
+    source = _unchanged(invocation.source(analysis), fingerprint)
     run_stage(source, cast(Stage, stage), int(workers), Path(output))
 
 
@@ -59,7 +66,7 @@ def run(config: str, job: str, *arguments: str) -> None:
     elif job == "store_scores":
         from citeaudit.rerun.stages.analysis import store_scores
 
-        store_scores(invocation.publication(invocation.plans()))
+        store_scores(_unchanged(invocation.publication(invocation.plans()), *arguments))
     else:
         from citeaudit.rerun.plan.preflight import fetch_all
 

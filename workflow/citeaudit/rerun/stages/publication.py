@@ -28,9 +28,13 @@ _PROVENANCE = (
 )
 
 
-def published_parts() -> Path:
+def is_bundled_only() -> bool:
     """A project with no scores of its own has those that come with citeaudit."""
-    return REFERENCE if files_by_part(REFERENCE) else BUNDLED / REFERENCE
+    return not files_by_part(REFERENCE) and bool(files_by_part(BUNDLED / REFERENCE))
+
+
+def published_parts() -> Path:
+    return BUNDLED / REFERENCE if is_bundled_only() else REFERENCE
 
 
 class Publication(ScoreSource):
@@ -45,7 +49,7 @@ class Publication(ScoreSource):
         kept = {} if replacing else files_by_part(self._stored)
         files = [path for name, own in kept.items() if name not in names for path in own]
         self.has_scores = bool(files or taken)
-        self.fingerprint = fingerprint([str(folder), [source.fingerprint[:LENGTH] for source in taken]], files)
+        self.fingerprint = fingerprint([str(folder), sorted(source.fingerprint[:LENGTH] for source in taken)], files)
 
     def take(self, parts: list[RunPart]) -> None:
         """A part that does not fit is refused before anything is written."""

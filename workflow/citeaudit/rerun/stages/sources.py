@@ -85,6 +85,10 @@ class FinishedCells(ScoreSource):
     def cells(self) -> list[Cell]:
         return self._plan.finished
 
+    @property
+    def missing(self) -> list[Cell]:
+        return self._plan.missing
+
     def scores(self, run: Runner) -> list[Scored]:
         return score_cells(self.cells, self.settings, run)
 

@@ -28,6 +28,7 @@ class Targets:
     def __init__(self, invocation: Invocation) -> None:
         self._invocation, self._loaded = invocation, [with_servers_now(plan) for plan in invocation.plans()]
         self.plans: list[Plan] = []
+        self._publishing = False
         self.schedule = Schedule(self._pinned_plans)
 
     def _pinned_plans(self) -> list[Plan]:
@@ -35,7 +36,7 @@ class Targets:
         return self.plans
 
     @cached_property
-    def _publication(self) -> Publication:
+    def publication(self) -> Publication:
         return self._invocation.publication(self._pinned_plans() if self._invocation.taken else [])
 
     @cached_property
@@ -43,7 +44,7 @@ class Targets:
         return {plan.folder.name: FinishedCells(plan) for plan in self._pinned_plans()}
 
     def _source(self, analysis: str) -> ScoreSource:
-        return self._publication if analysis.partition("+")[0] == REFERENCE.name else self._runs[analysis]
+        return self.publication if analysis.partition("+")[0] == REFERENCE.name else self._runs[analysis]
 
     @property
     def own(self) -> str:
@@ -65,13 +66,16 @@ class Targets:
         return [str(cell.path) for cell in plan.cells if study in (None, cell.study)]
 
     def scores_taken(self, wildcards: Any) -> list[Path]:
-        return [source.work / "score.pickle" for source in self._publication.taken]
+        return [source.work / "score.pickle" for source in self.publication.taken]
 
     def _stored_scores(self) -> list[str]:
         return [self.schedule.receipt("store_scores")] if self._invocation.taken else []
 
     def exhibits(self, wildcards: Any) -> list[Path]:
-        return self._exhibits(self._source(wildcards.analysis))
+        """A run's page quotes the published tables, so it waits for them."""
+        source = self._source(wildcards.analysis)
+        quoted = [stamp_for(self.publication, "tables")] if self._publishing and not source.is_reference else []
+        return [*self._exhibits(source), *quoted]
 
     def _exhibits(self, source: ScoreSource) -> list[Path]:
         return [stamp_for(source, "tables"), stamp_for(source, "figures")]
@@ -81,15 +85,17 @@ class Targets:
 
     def reference(self, wildcards: Any) -> list[Path | str]:
         """Another folder than results/reference gets no page, which could be a file of its owner's."""
-        source = self._publication
+        source = self.publication
         page = [REFERENCE / "report.html"] if source.folder == REFERENCE else []
-        return [*self._stored_scores(), *self._exhibits(source), *page]
+        files: list[Path | str] = [*self._stored_scores(), *self._exhibits(source), *page]
+        self._publishing = not all(Path(file).exists() for file in files)
+        return files
 
     def everything(self, wildcards: Any) -> list[Path | str]:
         if not self._invocation.preset:
             return self.reference(wildcards)
         source = self._source(self.own)
-        published = self._invocation.taken or (source.settings.audit_papers and self._publication.has_scores)
+        published = self._invocation.taken or (source.settings.audit_papers and self.publication.has_scores)
         own = [*self._exhibits(source), source.folder / "report.html"]
         return [*(self.reference(wildcards) if published else []), *own]
 
@@ -98,6 +104,11 @@ class Targets:
         if self._invocation.preset:
             return [stamp_for(self._source(self.own), f"only-{target}")]
         return [*self.cells(wildcards, target)] if target in STUDIES else self.reference(wildcards)
+
+    @property
+    def written(self) -> list[str]:
+        """The analyses that this run may write, and no other may at the same time."""
+        return [*(plan.folder.name for plan in self.plans), *([self.publication.name] if self._publishing else [])]
 
     def save_pins(self) -> None:
         for plan in self.plans:

@@ -1,5 +1,6 @@
 """How one question's new scores differ from the stored ones."""
 
+import json
 import math
 
 from citeaudit.rerun.compare.scored import Scored
@@ -32,7 +33,14 @@ def differences(stored: Scored, again: Scored, question: str, tolerance: float) 
     found, ours = [], _values(again, question)
     if (then := digest_of(stored, question)) and then != digest_of(again, question):
         found.append(f"the digest of its tokens is {digest_of(again, question)}, stored as {then}")
-    for (view, metric), value in _values(stored, question).items():
+    for name, note in stored.notes.items():
+        if name != "digests" and isinstance(note, dict) and question in note:
+            noted = json.loads(json.dumps(again.notes[name].get(question)))
+            found += [f"its entry in {name} is {noted}, stored as {note[question]}"] * (noted != note[question])
+    theirs = _values(stored, question)
+    kept = [(view, metric) for view, metric in ours.keys() - theirs.keys() if metric in stored.views.get(view, {})]
+    found += [f"{metric} ({view}) is {_shown(ours[view, metric])}, and is not stored" for view, metric in sorted(kept)]
+    for (view, metric), value in theirs.items():
         now, slack = ours.get((view, metric)), tolerance if STUDIES[stored.study].from_logits(view, metric) else 1e-9
         pairs = zip(value, now or value, strict=True)
         if now is None or not all(math.isclose(a, b, rel_tol=slack, abs_tol=slack) for a, b in pairs):

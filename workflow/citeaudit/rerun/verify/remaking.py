@@ -13,6 +13,7 @@ from citeaudit.files import PARAMS
 from citeaudit.rerun.cells.cell import Cell, Labels, Pins
 from citeaudit.rerun.cells.grid import VERDICTS
 from citeaudit.rerun.cells.parts import Parts
+from citeaudit.rerun.cells.reading import read_header
 from citeaudit.rerun.cells.tasks import Task, tasks_for
 from citeaudit.rerun.compare.scored import Scored
 from citeaudit.rerun.compare.workers import runner
@@ -75,6 +76,7 @@ class Remaker:
     def scores(
         self, keys: Iterable[CellKey], questions: Iterable[str], ties: NearTies | None = None
     ) -> dict[CellKey, Scored]:
+        """The note `asked` has every question that the cell's settings ask."""
         with TemporaryDirectory() as store, runner(1) as run:
             plan = replace(self._plan, store=Path(store))
             tasks = self._tasks(plan, keys, questions)
@@ -85,4 +87,6 @@ class Remaker:
                 # So that no two tasks' models are in memory at once.
                 gc.collect()
             cells = [cell for task in tasks for cell in task.cells]
-            return {key_of(scored): scored for scored in score_cells(cells, plan.settings, run)}
+            asked = {key_of(cell): read_header(cell.path).details["asked"] for cell in cells}
+            scores = score_cells(cells, plan.settings, run)
+            return {key_of(one): replace(one, notes=one.notes | {"asked": asked[key_of(one)]}) for one in scores}

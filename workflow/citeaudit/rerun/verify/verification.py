@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from citeaudit.engines.near_ties import TOLERANCES, NearTies, Tie
+from citeaudit.engines.near_ties import TOLERANCES, NearTies, Place, Tie
 from citeaudit.rerun.compare.scored import Scored
 from citeaudit.rerun.stages.reference_parts import RunPart
 from citeaudit.rerun.verify.differences import differences, digest_of
@@ -28,6 +28,10 @@ class Outcome:
     result: Literal["same", "near tie", "differs"]
     differences: list[str] = field(default_factory=list)
     gaps: list[float] = field(default_factory=list)
+
+
+def _named(cell: Scored) -> str:
+    return " ".join(map(str, cell.labels.stored().values()))
 
 
 class Verification:
@@ -53,11 +57,15 @@ class Verification:
             self.remaker.fetch(cells[0].study)
             again = self.remaker.scores(map(key_of, cells), drawn)
             for cell in cells:
-                for question in (question for question in drawn if question in cell.questions):
+                asked = set(again[key_of(cell)].notes["asked"])
+                for question in sorted(asked ^ cell.questions):
+                    why = "it is asked, but has no row" if question in asked else "it has a row, but is not asked"
+                    yield Outcome(_named(cell), question, "scores", "differs", [why])
+                for question in (question for question in drawn if question in asked & cell.questions):
                     yield self._outcome(cell, again[key_of(cell)], question)
 
     def _outcome(self, stored: Scored, again: Scored, question: str) -> Outcome:
-        name, digest = " ".join(map(str, stored.labels.stored().values())), digest_of(stored, question)
+        name, digest = _named(stored), digest_of(stored, question)
         compared: Literal["tokens and scores", "scores"] = "tokens and scores" if digest else "scores"
         if not (found := differences(stored, again, question, self._tolerance)):
             return Outcome(name, question, compared, "same")
@@ -68,7 +76,7 @@ class Verification:
 
     def _ties_that_explain(self, stored: Scored, question: str) -> list[Tie] | None:
         """Tries the question alone, and then with the closest ties turned, those of the least summed gap first."""
-        queue, known = [(0.0, list[Tie]())], set[tuple[str, int]]()
+        queue, known = [(0.0, list[Tie]())], set[frozenset[tuple[Place, int]]]()
         for _ in range(MOST_TRIES):
             if not queue:
                 break
@@ -77,8 +85,9 @@ class Verification:
             again = self.remaker.scores([key_of(stored)], [question], ties)[key_of(stored)]
             if not differences(stored, again, question, self._tolerance):
                 return turned
-            for tie in ties.met:
-                if (tie.place, tie.token) not in known:
-                    known.add((tie.place, tie.token))
+            # Turning a choice that comes before a turned one would undo that.
+            for tie in (tie for tie in ties.met if not any(tie.place.leads_to(one.place) for one in turned)):
+                if (both := frozenset((one.place, one.token) for one in [*turned, tie])) not in known:
+                    known.add(both)
                     heapq.heappush(queue, (total + tie.gap, [*turned, tie]))
         return None
