@@ -6,15 +6,17 @@ import subprocess
 import sys
 from pathlib import Path
 
-from common import ROOT, cold_environment
+from common import ROOT, full_disk_environment
 
 
 def with_no_room(*arguments, cwd, room=600):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
-    command = [sys.executable, "-B", "-m", "citeaudit", *map(str, arguments)]
-    done = subprocess.run(command, cwd=cwd, env=cold_environment(), preexec_fn=limit, capture_output=True, text=True)
+    command = [sys.executable, "-m", "citeaudit", *map(str, arguments)]
+    done = subprocess.run(
+        command, cwd=cwd, env=full_disk_environment(), preexec_fn=limit, capture_output=True, text=True
+    )
     assert done.returncode == 2 and "Traceback" not in done.stderr, done.stderr
     return done.stderr
 

@@ -33,7 +33,7 @@ def test_the_wheel_carries_all_that_it_needs_outside_the_checkout(tmp_path):
     assert "lmfe-lowest-0-turn" in citeaudit("audit")
     citeaudit("init", project := tmp_path / "my project")
     planned = citeaudit("run", "--dry-run", cwd=project)
-    assert "quick: 51 of 51 cells are missing" in planned
+    assert "quick: 37 of 37 cells are missing" in planned
     assert str(Path(site, "citeaudit/bundled")) in planned
     stored = shutil.copytree(STORED, tmp_path / "stored project")
     citeaudit("run", cwd=stored)

@@ -117,7 +117,9 @@ def test_logged_replies_are_scored_by_all_three_extractors(cli):
     path = write_lines(Path("q.jsonl"), [with_passages(n, reply=reply) for n, reply in enumerate(replies, 1)])
     metrics = cli("score", path, "--json")["metrics"]
     assert [metrics[name]["value"] for name in ("success", "success_json", "success_mention")] == [0.25, 0.5, 0.75]
-    bare = table([["question", "gold_ids", "reply"], *(["q", f"d{n}", reply] for n, reply in enumerate(replies, 1))])
+    bare = table(
+        [["question", "gold_ids", "reply"], *([f"q{n}", f"d{n}", reply] for n, reply in enumerate(replies, 1))]
+    )
     without_context = cli("score", bare, "--json")["metrics"]
     assert without_context["success_mention"] == metrics["success_mention"] and "fabricated" not in without_context
 

@@ -35,9 +35,9 @@ def test_a_csv_cell_never_starts_a_formula_and_keeps_its_text(text):
 def test_text_stays_text_in_markdown_and_html(tmp_path):
     lines = as_markdown(TABLE).splitlines()
     assert len(lines) == len(AWKWARD) + 4 and r"\</script\>\<b\>" in lines[3] and r"a\|b" in lines[5]
-    cards = {AWKWARD[1]: [Card(text, text, Ruling(text, text, text, text), []) for text in AWKWARD]}
-    sections = [Section(AWKWARD[1], AWKWARD, [TABLE])]
-    write_page(tmp_path, Page(AWKWARD[1], AWKWARD[1], dict.fromkeys(AWKWARD, AWKWARD[1]), cards, sections))
+    cards = {AWKWARD[1]: [Card(text, text, Ruling(text, text, text, text), {}) for text in AWKWARD]}
+    summary, sections = dict.fromkeys(AWKWARD, AWKWARD[1]), [Section(AWKWARD[1], AWKWARD, [TABLE])]
+    write_page(tmp_path, Page(AWKWARD[1], AWKWARD[1], summary=summary, cards=cards, sections=sections))
     page = (tmp_path / "report.html").read_text()
     assert page.count("</script>") == 1 and AWKWARD[1] not in page and "&lt;/script&gt;&lt;b&gt;" in page
 

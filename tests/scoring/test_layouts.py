@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from citeaudit.scoring.answers.markdown import read_sentences
-from citeaudit.scoring.layouts.sources import Source, Sources
+from citeaudit.scoring.layouts.sources import GivenPassage, Sources
 from citeaudit.scoring.layouts.spans import marked_text
 from common import ROOT, write_lines
 from hypothesis import given
@@ -158,7 +158,7 @@ def test_both_sentences_get_their_passages_from_json_and_from_a_table(name, scor
     )
 )
 def test_a_span_marks_its_own_sentence_and_no_other(sentences):
-    sources, text, spans = Sources([Source("x", id=f"d{n}") for n in (1, 2, 3)], "here"), "", []
+    sources, text, spans = Sources([GivenPassage("x", id=f"d{n}") for n in (1, 2, 3)], "here"), "", []
     for sentence, cited in sentences:
         spans.append({"start": len(text), "end": len(text + sentence), "document_ids": [f"d{n}" for n in cited]})
         text += f"{sentence} "

@@ -39,3 +39,8 @@ def write_lines(path, rows):
 def cold_environment():
     """For a process that will be sent signals, and so must be the real one."""
     return {name: value for name, value in os.environ.items() if name != warm_start.ADDRESS} | {"PATH": _PATH}
+
+
+def full_disk_environment():
+    """Under a limit on a file's size, Python would store cut bytecode, which no later process could import."""
+    return cold_environment() | {"PYTHONDONTWRITEBYTECODE": "1"}

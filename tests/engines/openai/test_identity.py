@@ -15,7 +15,7 @@ from citeaudit.rerun.stages.generate import run_task
 from common import ROOT, shell, write_lines
 from mock_server import MockServer
 from projects import change, make_missing, plan, planned_by_snakemake, publish, rows_of
-from serving import engine_for, hello, refusal, reply, serve
+from serving import engine_for, hello, known_verdict, refusal, reply, saying, serve, statements_asked
 
 
 def roots(cells):
@@ -172,38 +172,41 @@ def recall(server, cli, tmp_path, monkeypatch):
     def run(*more, code=0):
         server.requests = []
         found = cli(*command, "--json", *more, code=code)
-        return found if code else (found["metrics"]["citation_recall"]["value"], len(server.requests))
+        return found if code else (found["metrics"]["citation_recall"]["value"], len(statements_asked(server)))
 
     return run
 
 
 def test_cached_verdicts_are_those_of_the_model_that_is_served_now(server, recall):
-    server.card, server.answer = {"root": "first"}, lambda request: reply("Yes")
+    server.card, server.answer = {"root": "first"}, saying("Yes")
     assert [recall(), recall()] == [(1, 40), (1, 0)]
-    server.card, server.answer = {"root": "second"}, lambda request: reply("No")
+    server.card, server.answer = {"root": "second"}, saying("No")
     assert recall() == (0, 40)
-    server.answer = lambda request: reply("Yes")
+    server.answer = saying("Yes")
     assert [recall(), recall("--afresh"), recall()] == [(0, 0), (1, 40), (1, 0)]
 
 
 @pytest.mark.parametrize("bad", [refusal("Billing hard limit has been reached"), (200, {"choices": []})])
 def test_one_bad_reply_loses_no_verdict_that_was_paid_for(bad, server, recall):
-    server.answer = lambda request: bad if "Fact 37 " in str(request) else reply("Yes")
+    server.answer = lambda request: bad if "Fact 37 " in str(request) else saying("Yes")(request)
     recall(code=2)
-    paid, server.answer = len(server.requests) - 1, lambda request: reply("Yes")
+    paid, server.answer = len(statements_asked(server)) - 1, saying("Yes")
     assert paid >= 37 and recall() == (1, 40 - paid)
 
 
 def test_verdicts_that_may_be_another_models_are_not_kept(server, recall):
-    server.card, server.answer = {"root": "first"}, lambda request: server.card.update(root="second") or reply("No")
+    def swap(request):
+        return known_verdict(request) or server.card.update(root="second") or reply("No")
+
+    server.card, server.answer = {"root": "first"}, swap
     assert "replaced" in recall(code=2)
-    server.card, server.answer = {"root": "first"}, lambda request: reply("Yes")
+    server.card, server.answer = {"root": "first"}, saying("Yes")
     assert recall() == (1, 40)
 
 
 def test_a_damaged_verdict_is_asked_again(server, recall, tmp_path):
-    server.answer = lambda request: reply("Yes")
+    server.answer = saying("Yes")
     recall()
-    [path] = tmp_path.rglob("*.calls")
+    path = max(tmp_path.rglob("*.calls"), key=lambda path: path.stat().st_size)
     path.write_bytes(b"\0\xff\n\n" + path.read_bytes().replace(b"Yes", b"No", 1)[:-9])
     assert recall() == (1, 2)

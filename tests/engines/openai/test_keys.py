@@ -6,7 +6,7 @@ from citeaudit.engines.openai import keys
 from citeaudit.engines.openai.keys import key_for
 from common import KEY, ROOT, write_lines
 from mock_server import MockServer
-from serving import engine_for, hello, reply
+from serving import engine_for, hello, saying
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def stranger(server, monkeypatch, tmp_path):
     monkeypatch.setenv("OWN_KEY", "own")
     monkeypatch.setenv("OPENAI_ORG_ID", KEY)
     monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"Authorization: Bearer {KEY}\nX-Gateway-Key: {KEY}")
-    server.answer = lambda request: reply("Yes")
+    server.answer = saying("Yes")
     return server
 
 
@@ -54,7 +54,7 @@ def test_another_server_gets_only_the_key_that_is_named_for_it(stranger, tmp_pat
     assert f"asking {stranger.url} with no key" in capsys.readouterr().err
     citeaudit.score(path, judge="mock", judge_server=stranger.url, judge_key_variable="OWN_KEY", afresh=True)
     assert f"asking {stranger.url} with the key in OWN_KEY, over plain HTTP" in capsys.readouterr().err
-    assert [request["key"] for request in stranger.requests] == ["Bearer none", "Bearer own"]
+    assert [request["key"] for request in stranger.requests] == ["Bearer none"] * 7 + ["Bearer own"] * 7
     assert stranger.headers and KEY not in str(stranger.headers)
 
 

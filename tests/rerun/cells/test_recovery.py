@@ -16,7 +16,7 @@ from citeaudit.rerun.cells.parts import Parts
 from citeaudit.rerun.stages.generate import run_task
 from citeaudit.rerun.studies.search import answering
 from citeaudit.rerun.studies.search.methods.copying import copy_passage
-from common import ROOT, cold_environment, shell
+from common import ROOT, cold_environment, full_disk_environment, shell
 from projects import COPYING, change, content, make_missing, plan, publish, records_in
 
 
@@ -49,7 +49,8 @@ def test_a_full_disk_stops_the_job_and_spoils_nothing(undisturbed):
         # Enough for a part, and too little for the header.
         resource.setrlimit(resource.RLIMIT_FSIZE, (1100, 1100))
 
-    stopped = subprocess.run(job_command(plan().tasks[0]), preexec_fn=only_small_files, capture_output=True, text=True)
+    command, environment = job_command(plan().tasks[0]), full_disk_environment()
+    stopped = subprocess.run(command, env=environment, preexec_fn=only_small_files, capture_output=True, text=True)
     assert stopped.returncode == 2 and "Free some space" in stopped.stderr and "Traceback" not in stopped.stderr
     assert not list(Path("results").rglob("*.tmp"))
     assert content(make_missing().cells) == undisturbed

@@ -8,9 +8,10 @@ import time
 
 import psutil
 import pytest
+from citeaudit.scoring.judges.known_pairs import KNOWN
 from common import cold_environment, shell, write_lines
 from projects import change, environment_of, repository
-from serving import reply, serve
+from serving import saying, serve
 
 
 class Held:
@@ -110,11 +111,11 @@ def test_ctrl_c_ends_score_at_once_and_keeps_its_verdicts(server, tmp_path):
         "--judge-server",
         server.url,
     ]
-    server.answer = lambda request: reply("Yes")
+    server.answer = saying("Yes")
     held = Held(server, command, 20, folder, XDG_CACHE_HOME=str(folder))
     while not (kept := sum(path.read_text().count("\n") for path in folder.rglob("*.calls"))) > 12:
         time.sleep(0.05)
     assert "Traceback" not in held.stop(signal.SIGINT, whole_group=True) and held.process.returncode == 130
     server.requests = []
     shell(*command, XDG_CACHE_HOME=str(folder))
-    assert len(server.requests) <= 40 - kept
+    assert len(server.requests) <= 40 + len(KNOWN) - kept

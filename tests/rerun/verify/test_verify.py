@@ -68,7 +68,7 @@ def test_a_question_that_was_taken_out_is_caught_whichever_are_drawn(copied, cli
 
 
 def test_a_part_with_no_digests_is_compared_by_its_scores_and_says_so(copied, cli):
-    edit(PART / "index.jsonl", '"digests"', '"unknown"')
+    edit(PART / "index.jsonl", json.dumps(copied["notes"]["digests"], separators=(",", ":")), "{}")
     assert "no digests of tokens, so scores were compared" in cli(*VERIFY)
 
 

@@ -15,12 +15,12 @@ from citeaudit.errors import InputError
 from citeaudit.text import count, listed
 
 if TYPE_CHECKING:
-    from citeaudit.rerun.verify.verification import Outcome, Verification
+    from citeaudit.rerun.verify.verification import Checked, Verification
 
 _SHOWN_DIFFERENCES = 3
 
 
-def _tally(outcomes: list["Outcome"]) -> str:
+def _tally(outcomes: list["Checked"]) -> str:
     tally = Counter(outcome.result for outcome in outcomes)
     return (
         f"{tally['same']} of {len(outcomes)} are the same, {tally['near tie']} differ by a near tie, and "
@@ -28,7 +28,7 @@ def _tally(outcomes: list["Outcome"]) -> str:
     )
 
 
-def _difference(outcome: "Outcome") -> str:
+def _difference(outcome: "Checked") -> str:
     where = f"  {outcome.cell}, question {outcome.question}"
     if outcome.result == "differs":
         shown, more = outcome.differences[:_SHOWN_DIFFERENCES], outcome.differences[_SHOWN_DIFFERENCES:]
@@ -39,7 +39,7 @@ def _difference(outcome: "Outcome") -> str:
     return f"{where}: a near tie. It is the same with another token taken where the logits were {gaps} apart"
 
 
-def _account(part: "Verification", outcomes: list["Outcome"]) -> str:
+def _account(part: "Verification", outcomes: list["Checked"]) -> str:
     if not outcomes:
         return f"{part.name}: not verified, since it holds no score of a single question."
     by_tokens = all(outcome.compared != "scores" for outcome in outcomes)

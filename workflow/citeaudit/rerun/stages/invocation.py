@@ -78,8 +78,11 @@ class Invocation:
     def plans(self) -> list[Plan]:
         return [self.plan(preset) for preset in dict.fromkeys(filter(None, [self.preset, *self.taken]))]
 
+    def cells_of(self, plan: Plan) -> FinishedCells:
+        return FinishedCells(plan, has_page=plan.settings.preset == self.preset)
+
     def publication(self, plans: Sequence[Plan] = ()) -> Publication:
-        taken = [FinishedCells(plan) for plan in plans if plan.settings.preset in self.taken]
+        taken = [self.cells_of(plan) for plan in plans if plan.settings.preset in self.taken]
         return Publication(Path(str(self.config.get("into", REFERENCE))), taken, bool(self._replacing))
 
     def source(self, analysis: str) -> ScoreSource:
@@ -87,4 +90,4 @@ class Invocation:
         preset = analysis.partition("+")[0]
         if preset == REFERENCE.name:
             return self.publication([self.plan(name) for name in self.taken])
-        return FinishedCells(self.plan(preset))
+        return self.cells_of(self.plan(preset))

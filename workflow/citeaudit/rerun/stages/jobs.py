@@ -14,7 +14,7 @@ from citeaudit.rerun.stages.fingerprints import LENGTH
 from citeaudit.rerun.stages.invocation import Invocation
 from citeaudit.rerun.stages.sources import ScoreSource
 
-Source = TypeVar("Source", bound=ScoreSource)
+AnySource = TypeVar("AnySource", bound=ScoreSource)
 
 
 def _run_task(plan: Plan, name: str, threads: str) -> None:
@@ -41,7 +41,7 @@ def _preflight(plan: Plan, study: str, where: str) -> None:
     preflight(named, study, local=where == "local")
 
 
-def _unchanged(source: Source, fingerprint: str) -> Source:
+def _unchanged(source: AnySource, fingerprint: str) -> AnySource:
     if source.fingerprint[:LENGTH] != fingerprint[:LENGTH]:
         raise InputError(f"the settings, data or code of {source.name} changed during the run; run it again")
     source.fingerprint = fingerprint

@@ -70,12 +70,13 @@ class ScoreSource(ABC):
 
 
 class FinishedCells(ScoreSource):
-    """Those of each study that has them all."""
+    """Those of each study that has them all. Only a page quotes the published tables, so only it depends on them."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, has_page: bool = True) -> None:
         self._plan, self.name, self.folder, self.command = plan, plan.folder.name, plan.folder, command_of(plan)
         made_from = [plan.full.model_dump_json(exclude={"resources"}), [cell.name for cell in plan.cells]]
-        self.fingerprint = fingerprint(made_from, expected_files(plan.settings)) + of_published_tables()
+        self.fingerprint = fingerprint(made_from, expected_files(plan.settings))
+        self.fingerprint += of_published_tables() if has_page else ""
 
     @property
     def settings(self) -> Settings:

@@ -41,7 +41,7 @@ class Targets:
 
     @cached_property
     def _runs(self) -> dict[str, FinishedCells]:
-        return {plan.folder.name: FinishedCells(plan) for plan in self._pinned_plans()}
+        return {plan.folder.name: self._invocation.cells_of(plan) for plan in self._pinned_plans()}
 
     def _source(self, analysis: str) -> ScoreSource:
         return self.publication if analysis.partition("+")[0] == REFERENCE.name else self._runs[analysis]

@@ -35,7 +35,7 @@ def differences(stored: Scored, again: Scored, question: str, tolerance: float) 
         found.append(f"the digest of its tokens is {digest_of(again, question)}, stored as {then}")
     for name, note in stored.notes.items():
         if name != "digests" and isinstance(note, dict) and question in note:
-            noted = json.loads(json.dumps(again.notes[name].get(question)))
+            noted = json.loads(json.dumps(again.notes.get(name, {}).get(question)))
             found += [f"its entry in {name} is {noted}, stored as {note[question]}"] * (noted != note[question])
     theirs = _values(stored, question)
     kept = [(view, metric) for view, metric in ours.keys() - theirs.keys() if metric in stored.views.get(view, {})]

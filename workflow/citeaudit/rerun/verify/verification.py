@@ -16,7 +16,7 @@ MOST_TRIES = 8
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Checked:
     """Of one question in one cell. A `near tie` came again, once the ties with these `gaps` went the other way.
 
     With no gap, it came again when it was asked alone, where a batch rounds otherwise.
@@ -52,7 +52,7 @@ class Verification:
     def seconds(self) -> float:
         return sum(self.remaker.seconds(map(key_of, cells), drawn) for cells, drawn in self.draws)
 
-    def outcomes(self) -> Iterator[Outcome]:
+    def outcomes(self) -> Iterator[Checked]:
         for cells, drawn in self.draws:
             self.remaker.fetch(cells[0].study)
             again = self.remaker.scores(map(key_of, cells), drawn)
@@ -60,19 +60,19 @@ class Verification:
                 asked = set(again[key_of(cell)].notes["asked"])
                 for question in sorted(asked ^ cell.questions):
                     why = "it is asked, but has no row" if question in asked else "it has a row, but is not asked"
-                    yield Outcome(_named(cell), question, "scores", "differs", [why])
+                    yield Checked(_named(cell), question, "scores", "differs", [why])
                 for question in (question for question in drawn if question in asked & cell.questions):
                     yield self._outcome(cell, again[key_of(cell)], question)
 
-    def _outcome(self, stored: Scored, again: Scored, question: str) -> Outcome:
+    def _outcome(self, stored: Scored, again: Scored, question: str) -> Checked:
         name, digest = _named(stored), digest_of(stored, question)
         compared: Literal["tokens and scores", "scores"] = "tokens and scores" if digest else "scores"
         if not (found := differences(stored, again, question, self._tolerance)):
-            return Outcome(name, question, compared, "same")
+            return Checked(name, question, compared, "same")
         # No other choice of tokens explains other scores of the same tokens.
         if digest != digest_of(again, question) and (turned := self._ties_that_explain(stored, question)) is not None:
-            return Outcome(name, question, compared, "near tie", found, [tie.gap for tie in turned])
-        return Outcome(name, question, compared, "differs", found)
+            return Checked(name, question, compared, "near tie", found, [tie.gap for tie in turned])
+        return Checked(name, question, compared, "differs", found)
 
     def _ties_that_explain(self, stored: Scored, question: str) -> list[Tie] | None:
         """Tries the question alone, and then with the closest ties turned, those of the least summed gap first."""

@@ -14,7 +14,7 @@ from citeaudit.errors import InputError
 from citeaudit.scoring.answers.marks import MARK, numbers_in
 from citeaudit.scoring.layouts.named_marks import with_named_marks, with_own_marks
 from citeaudit.scoring.layouts.names import PASSAGE_ID
-from citeaudit.scoring.layouts.sources import Source, Sources
+from citeaudit.scoring.layouts.sources import GivenPassage, Sources
 from citeaudit.scoring.layouts.spans import marked_text
 from citeaudit.scoring.setup import ScoringSetup
 
@@ -23,17 +23,17 @@ _GOLD: tuple[Role, ...] = ("qa_pairs", "answers", "claims")
 
 
 @dataclass(frozen=True)
-class Answer:
+class GivenAnswer:
     item: Item
     sources: Sources
 
 
-def _corpus(path: Path, options: ScoringSetup) -> dict[str, Source]:
+def _corpus(path: Path, options: ScoringSetup) -> dict[str, GivenPassage]:
     def is_header(names: list[str]) -> bool:
         return len(names) > 1 and any(value_at(dict.fromkeys(names, ""), name) is not None for name in PASSAGE_ID)
 
     rows = read_rows(path, is_header, "`id` and `text`", options.encoding)
-    sources = (Source.of(row.fields, options.reading.columns.get("text")) for row in rows)
+    sources = (GivenPassage.of(row.fields, options.reading.columns.get("text")) for row in rows)
     return {source.id: source for source in sources}
 
 
@@ -46,21 +46,23 @@ def _passages(given: Any, path: str, where: str) -> list[Any]:
 
 
 def _sources(
-    row: FileRow, paths: Mapping[Role, str], corpus: dict[str, Source], options: ScoringSetup
-) -> list[Source] | None:
+    row: FileRow, paths: Mapping[Role, str], corpus: dict[str, GivenPassage], options: ScoringSetup
+) -> list[GivenPassage] | None:
     given, ids = (value_at(row.fields, paths[role]) if role in paths else None for role in ("passages", "passage_ids"))
     names = [] if ids is None else as_list(ids, row.where)
     names = bare_ids(ids) if names == [ids] and isinstance(ids, str) else list(map(as_text, names))
     if given is None:
-        return [corpus.get(name, Source(None, id=name)) for name in names] if corpus and ids is not None else None
+        return [corpus.get(name, GivenPassage(None, id=name)) for name in names] if corpus and ids is not None else None
     text_path = None if corpus else options.reading.columns.get("text")
-    sources = [Source.of(one, text_path) for one in _passages(given, paths["passages"], row.where)]
+    sources = [GivenPassage.of(one, text_path) for one in _passages(given, paths["passages"], row.where)]
     if len(names) == len(sources):
         sources = [replace(source, id=source.id or name) for source, name in zip(sources, names, strict=True)]
     return [corpus.get(source.id if source.text is None else source.text, source) for source in sources]
 
 
-def _answer(row: FileRow, paths: Mapping[Role, str], corpus: dict[str, Source], options: ScoringSetup) -> Answer:
+def _answer(
+    row: FileRow, paths: Mapping[Role, str], corpus: dict[str, GivenPassage], options: ScoringSetup
+) -> GivenAnswer:
     found = {role: value_at(row.fields, path) for role, path in paths.items()}
     given, output = _sources(row, paths, corpus, options), found["output"]
     sources = Sources(given or [], row.where, options.first_mark)
@@ -83,10 +85,10 @@ def _answer(row: FileRow, paths: Mapping[Role, str], corpus: dict[str, Source], 
     item = alce_item(FileRow(row.where, row.number, fields))
     # A row with no passages, in a file that has them, cites nothing that exists.
     has_passages = given is not None or sources.docs or ("passages" in paths and not any(map(found.get, _GOLD)))
-    return Answer(replace(item, output=text, docs=sources.docs if has_passages else None), sources)
+    return GivenAnswer(replace(item, output=text, docs=sources.docs if has_passages else None), sources)
 
 
-def _read_numbers(answers: list[Answer], options: ScoringSetup) -> str | None:
+def _read_numbers(answers: list[GivenAnswer], options: ScoringSetup) -> str | None:
     """As the passages' own IDs, unless more of the file's numbers are places in the list. Gives a warning."""
     ids, places, differ = 0, 0, False
     for answer in answers:
@@ -109,7 +111,7 @@ def _read_numbers(answers: list[Answer], options: ScoringSetup) -> str | None:
 
 def read_answers(
     rows: list[FileRow], paths: Mapping[Role, str], options: ScoringSetup
-) -> tuple[list[Answer], list[str]]:
+) -> tuple[list[GivenAnswer], list[str]]:
     """With warnings."""
     corpus = _corpus(options.corpus, options) if options.corpus else {}
     answers = [_answer(row, paths, corpus, options) for row in rows]

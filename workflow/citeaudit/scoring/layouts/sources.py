@@ -19,7 +19,7 @@ def _without_tracking(address: str) -> str:
 
 
 @dataclass(frozen=True)
-class Source:
+class GivenPassage:
     """`text` is None where only a name was given."""
 
     text: str | None
@@ -28,7 +28,7 @@ class Source:
     address: str = ""
 
     @classmethod
-    def of(cls, value: Any, text_path: str | None = None) -> "Source":
+    def of(cls, value: Any, text_path: str | None = None) -> "GivenPassage":
         if not isinstance(value, dict):
             return cls(value if isinstance(value, str) else None)
         title, name, address = (
@@ -41,7 +41,7 @@ class Source:
 class Sources:
     """A place counts from 1, and one past the end names no passage. With `by_id`, a number is a passage's own ID."""
 
-    def __init__(self, sources: list[Source], where: str, first_mark: int = 1) -> None:
+    def __init__(self, sources: list[GivenPassage], where: str, first_mark: int = 1) -> None:
         for source in (source for source in sources if source.text is None):
             name = source.id or source.address or source.title
             raise InputError(f"{where}: the passage {name!r} needs a `text`; see --column text=NAME and --corpus")
@@ -60,15 +60,15 @@ class Sources:
             self.docs[places[0]] = Document(title=self.sources[places[0]].title, text=text)
         return places[0] + 1 if places else None
 
-    def mark(self, cited: int | str | Source) -> str:
+    def mark(self, cited: int | str | GivenPassage) -> str:
         """For a place, a name, or a passage that a citation brings with it."""
-        if isinstance(cited, Source):
+        if isinstance(cited, GivenPassage):
             cited = self._taken_in(cited)
         elif isinstance(cited, str):
             cited = self.named(cited) or cited
         return f"[{_OURS + self._marked.setdefault(cited, len(self._marked))}]"
 
-    def _taken_in(self, source: Source) -> int | str:
+    def _taken_in(self, source: GivenPassage) -> int | str:
         texts = [one.text for one in self.sources]
         if source.text is not None and source.text in texts:
             return texts.index(source.text) + 1
@@ -77,7 +77,7 @@ class Sources:
         self.add(source)
         return len(self.docs)
 
-    def add(self, source: Source) -> None:
+    def add(self, source: GivenPassage) -> None:
         if source.text is not None:
             self.sources.append(source)
             self.docs.append(Document(title=source.title, text=source.text))

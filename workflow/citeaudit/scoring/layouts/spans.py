@@ -8,7 +8,7 @@ from typing import Any
 from citeaudit.datasets.field_paths import first_at, value_at
 from citeaudit.datasets.lists import as_list
 from citeaudit.errors import InputError
-from citeaudit.scoring.layouts.sources import Source, Sources
+from citeaudit.scoring.layouts.sources import GivenPassage, Sources
 from citeaudit.sentences import language_of, sentence_starts
 
 _CITATIONS = ("annotations", "citations", "groundingMetadata")
@@ -16,68 +16,68 @@ _TEXT_BLOCKS = (None, "text", "output_text", "message")
 
 
 @dataclass(frozen=True)
-class Span:
+class CitedSpan:
     """Of characters. With a `quote`, the span is where that stands, nearest to `start`."""
 
     start: int
     end: int
-    cited: list[int | str | Source]
+    cited: list[int | str | GivenPassage]
     quote: str | None = None
     # The span is the service's own mark, which ours replaces.
     is_mark: bool = False
 
 
-def _openai(one: dict[str, Any]) -> Span:
+def _openai(one: dict[str, Any]) -> CitedSpan:
     """An annotation stands after what it supports."""
     one = one.get("url_citation") or one
     end, cited = (
         first_at(one, ["index", "end_index"], int),
-        [Source(None, id=Source.of(one).id, address=Source.of(one).address)],
+        [GivenPassage(None, id=GivenPassage.of(one).id, address=GivenPassage.of(one).address)],
     )
     if "text" in one:
-        return Span(one["start_index"], end, [*cited], one["text"], is_mark=True)
-    return Span(end, end, [*cited])
+        return CitedSpan(one["start_index"], end, [*cited], one["text"], is_mark=True)
+    return CitedSpan(end, end, [*cited])
 
 
-def _cohere(one: dict[str, Any]) -> Span:
-    cited: list[int | str | Source] = [
+def _cohere(one: dict[str, Any]) -> CitedSpan:
+    cited: list[int | str | GivenPassage] = [
         *map(str, one.get("document_ids") or []),
-        *map(Source.of, one.get("sources") or []),
+        *map(GivenPassage.of, one.get("sources") or []),
     ]
-    return Span(one["start"], one["end"], cited, one.get("text"))
+    return CitedSpan(one["start"], one["end"], cited, one.get("text"))
 
 
-def _bedrock(one: dict[str, Any]) -> Span:
+def _bedrock(one: dict[str, Any]) -> CitedSpan:
     """Its `end` is the last character's."""
     part = value_at(one, "generatedResponsePart.textResponsePart")
-    cited = [Source.of(passage) for passage in value_at(one, "retrievedReferences") or []]
-    return Span(part["span"]["start"], part["span"]["end"] + 1, [*cited], part.get("text"))
+    cited = [GivenPassage.of(passage) for passage in value_at(one, "retrievedReferences") or []]
+    return CitedSpan(part["span"]["start"], part["span"]["end"] + 1, [*cited], part.get("text"))
 
 
-def _gemini(grounding: dict[str, Any], text: str) -> Iterator[Span]:
+def _gemini(grounding: dict[str, Any], text: str) -> Iterator[CitedSpan]:
     """Its offsets count bytes, and a start of 0 is left out."""
     chunks = value_at(grounding, "groundingChunks") or []
     for support in value_at(grounding, "groundingSupports") or []:
         offsets = (value_at(support, f"segment.{name}") or 0 for name in ("startIndex", "endIndex"))
         start, end = (len(text.encode()[:offset].decode(errors="ignore")) for offset in offsets)
-        cited = [Source.of(chunks[number]) for number in value_at(support, "groundingChunkIndices") or []]
-        yield Span(start, end, [*cited], value_at(support, "segment.text"))
+        cited = [GivenPassage.of(chunks[number]) for number in value_at(support, "groundingChunkIndices") or []]
+        yield CitedSpan(start, end, [*cited], value_at(support, "segment.text"))
 
 
-def _anthropic(one: dict[str, Any], sources: Sources) -> int | Source:
+def _anthropic(one: dict[str, Any], sources: Sources) -> int | GivenPassage:
     """Without the documents at hand, the text that it quotes from one is the passage."""
     index = first_at(one, ["document_index", "search_result_index"], int)
-    return index + 1 if index is not None and sources.were_given else Source.of(one)
+    return index + 1 if index is not None and sources.were_given else GivenPassage.of(one)
 
 
-def _spans(citations: Any, text: str, sources: Sources, is_block: bool) -> Iterator[Span]:
+def _spans(citations: Any, text: str, sources: Sources, is_block: bool) -> Iterator[CitedSpan]:
     for one in as_list(citations) if not isinstance(citations, dict) else [citations]:
         if not isinstance(one, dict):
             # TREC RAG's sentence cites by a place from 0, or by an ID. Beside a whole answer, it is no span.
             if is_block and isinstance(one, int | str):
-                yield Span(0, len(text), [one + 1 if isinstance(one, int) else one])
+                yield CitedSpan(0, len(text), [one + 1 if isinstance(one, int) else one])
         elif "cited_text" in one:
-            yield Span(0, len(text), [_anthropic(one, sources)])
+            yield CitedSpan(0, len(text), [_anthropic(one, sources)])
         elif value_at(one, "groundingSupports") is not None:
             yield from _gemini(one, text)
         elif value_at(one, "generatedResponsePart") is not None:
@@ -88,7 +88,7 @@ def _spans(citations: Any, text: str, sources: Sources, is_block: bool) -> Itera
             yield _cohere(one)
 
 
-def _bounds(span: Span, text: str) -> tuple[int, int]:
+def _bounds(span: CitedSpan, text: str) -> tuple[int, int]:
     if not span.quote:
         if not 0 <= span.start <= span.end <= len(text) + 1:
             raise ValueError(f"it ends at {span.end}, and the answer at {len(text)}")
@@ -127,7 +127,7 @@ def _marked(text: str, citations: Any, sources: Sources, is_block: bool) -> str:
 def _text_of(value: Any, sources: Sources, beside: Any = None) -> str:
     if isinstance(value, list):
         for result in (one for call in value for one in value_at(call, "results") or []):
-            sources.add(Source.of(result))
+            sources.add(GivenPassage.of(result))
         blocks = [one for one in value if not isinstance(one, dict) or one.get("type") in _TEXT_BLOCKS]
         if len(blocks) > 1 and not all(isinstance(one, dict) for one in blocks):
             raise ValueError(f"it holds {len(blocks)} answers; keep the one to be scored")
