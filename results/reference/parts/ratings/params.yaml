@@ -1,9 +1,13 @@
 # The settings of this part, as it was made.
+format: 2
+complete: true
 preset: ratings
 seed: 0
 dtype: float32
 pin_automatically: false
 audit_papers: true
+parts: []
+expected: null
 resources:
   threads: 1
   mem_mb: 3500
@@ -381,6 +385,23 @@ statistics:
       paper: null
       expect: nothing
       needs: all
+    own-backends:
+      study: guided
+      question: How does your backend compare?
+      metrics:
+      - success
+      - valid
+      - valid_success
+      - hallucination
+      pairs:
+      - - none
+        - own
+      - - xgrammar
+        - own
+      claims: []
+      paper: null
+      expect: different
+      needs: all
     gains-are-significant:
       study: search
       question: Does the search beat the baselines?
@@ -444,13 +465,15 @@ statistics:
       needs: all
     equal-tokens:
       study: search
-      question: ''
+      question: Does the search beat best-of-N?
       metrics:
       - em_recall
       - qampari_recall_top5
       - claim_recall
       - citation_recall
       - citation_precision
+      - citation_recall_independent
+      - citation_precision_independent
       pairs:
       - - rerank
         - think-cite
@@ -468,6 +491,8 @@ statistics:
       - claim_recall
       - citation_recall
       - citation_precision
+      - citation_recall_independent
+      - citation_precision_independent
       pairs:
       - - no-search
         - think-cite
@@ -515,6 +540,28 @@ statistics:
       paper: null
       expect: nothing
       needs: all
+    own-methods:
+      study: search
+      question: How does your method compare?
+      metrics:
+      - em_recall
+      - qampari_recall_top5
+      - claim_recall
+      - citation_recall
+      - citation_precision
+      - citation_recall_independent
+      - citation_precision_independent
+      pairs:
+      - - vanilla
+        - own
+      - - rerank
+        - own
+      - - think-cite
+        - own
+      claims: []
+      paper: null
+      expect: different
+      needs: all
   extrapolate_to: 100000
   time_margin: 0.05
 guided:
@@ -540,24 +587,24 @@ guided:
     turns: null
   rank_by: null
   conversation:
-    system: 'Answer the query from the documents in the context. Each document starts
+    system: 'Answer the query from the documents in the context. Each document ends
       with its ID, written as (doc_id)ID(/doc_id). Reply with one JSON object and
-      nothing else. It has two keys: "response", a short answer, and "document_ids",
-      a list with the ID of each document that the answer comes from, copied exactly
+      nothing else. It has two keys: "response", the answer in a few words, and "document_ids",
+      a list with only the ID of the document that states the answer, copied exactly
       and written as (doc_id)ID(/doc_id).'
-    user: 'rag ctx: {ctx} query: {q}'
-    passage: null
+    user: "query: {q}\n\nrag ctx:\n{ctx}\n\nquery: {q}"
+    passage: '{"text": "{text}", "document_id": "{id}"}'
     passages: 4
     sentences: null
     gold_position: balanced
     reorder: false
     examples: 2
     example_form: json
-    max_tokens: 288
+    max_tokens: 320
     whitespace: default
     bounds:
-      answer_characters: 80
-      ids: 3
+      answer_characters: null
+      ids: null
     reply:
       json_schema: null
       answer_field: response
@@ -582,7 +629,7 @@ search:
     form: []
   development: 4
   baseline_passages: 5
-  rerank_samples: 4
+  rerank_samples: 9
   rules: alce
   judge: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli+excerpt
   independent_judge: facebook/bart-large-mnli+excerpt
@@ -629,8 +676,8 @@ search:
     - rerank
   tree:
     revision: 2
-    iterations: 3
-    children: 2
+    iterations: 10
+    children: 3
     reflections: 1
     passages: 3
     exploration: 0.2
