@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from citeaudit.cli.output import JsonFlag, print_json, print_rows, say
+from citeaudit.errors import InputError
 
 _SHOWN_CHARACTERS = 90
 
@@ -29,12 +30,16 @@ def probe(
     as_json: JsonFlag = False,
 ) -> None:
     """Show what each backend accepts under a schema, beside what jsonschema says. Needs no model weights."""
-    from citeaudit.rerun.studies.guided.grammars.probe import probe_backends, usual_schema
+    from citeaudit.rerun.studies.guided.grammars.probe import is_valid, probe_backends, usual_schema
     from citeaudit.rerun.studies.guided.grammars.probe_texts import texts_for
     from citeaudit.scoring.replies.own_schema import read_schema
+    from citeaudit.scoring.replies.schema import validator_for
 
     loaded = read_schema(schema) if schema else usual_schema()
-    rows = probe_backends(loaded, tokenizer, list(dict.fromkeys(texts or texts_for(loaded))), whitespace, timeout)
+    tried, validator = list(dict.fromkeys(texts or texts_for(loaded))), validator_for(loaded)
+    if not texts and not any(is_valid(validator, text) for text in tried):
+        raise InputError(f"{schema}: no text that it allows could be made; give one with --text")
+    rows = probe_backends(loaded, tokenizer, tried, whitespace, timeout)
     if as_json:
         print_json([asdict(row) for row in rows])
         return
@@ -43,9 +48,11 @@ def probe(
     }
     overview = []
     for name, own in by_backend.items():
-        agreeing = sum(row.accepted == row.valid for row in own)
-        overview.append([name, "yes" if own[0].compiled else f"no: {own[0].error}", f"{agreeing} of {len(own)}"])
-    print_rows(["backend", "compiles", "agrees with jsonschema"], overview)
+        valid, invalid = [row for row in own if row.valid], [row for row in own if not row.valid]
+        accepted = f"{sum(row.accepted is True for row in valid)} of {len(valid)}"
+        rejected = f"{sum(row.accepted is False for row in invalid)} of {len(invalid)}"
+        overview.append([name, "yes" if own[0].compiled else f"no: {own[0].error}", accepted, rejected])
+    print_rows(["backend", "compiles", "valid texts accepted", "invalid texts rejected"], overview)
     shown = []
     for line in zip(*by_backend.values(), strict=True):
         if texts or any(row.compiled and row.accepted != row.valid for row in line):

@@ -2,19 +2,30 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from citeaudit.errors import InputError
 from citeaudit.files import MAX_SETTINGS_BYTES, parse_json_values, read_text
 from citeaudit.scoring.replies.form import ReplyForm
 from citeaudit.scoring.replies.schema import Schema, check_reply_form, properties_of_type, validator_for
 
+_WRAPPERS = ("response_format", "format", "json_schema", "schema", "function", "parameters", "input_schema")
+_OF_A_SCHEMA = {"properties", "items", "$ref", "anyOf", "oneOf", "allOf", "enum", "const"}
+
+
+def _unwrapped(value: Any) -> Any:
+    """People keep a schema as they send it: inside a request's `response_format`, or a tool's definition."""
+    if not isinstance(value, dict) or value.keys() & _OF_A_SCHEMA:
+        return value
+    return next((_unwrapped(value[key]) for key in _WRAPPERS if isinstance(value.get(key), dict)), value)
+
 
 def read_schema(path: Path) -> Schema:
     values = parse_json_values(read_text(path, limit=MAX_SETTINGS_BYTES), path)
     if len(values) != 1:
         raise InputError(f"{path}: should hold one JSON schema, not {len(values)} values")
-    validator_for(values[0][1], path)
-    return values[0][1]
+    validator_for(schema := _unwrapped(values[0][1]), path)
+    return schema
 
 
 def _field(schema: Schema, kind: str, given: str | None, usual: str, flag: str) -> str:

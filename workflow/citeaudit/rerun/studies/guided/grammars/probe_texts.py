@@ -4,15 +4,11 @@ Nothing here needs to know which are valid; jsonschema says that.
 """
 
 import json
-import random
-import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from rstr.xeger import Xeger
-
+from citeaudit.rerun.studies.guided.grammars.instances import simplest_instance
 from citeaudit.scoring.replies.schema import Schema
 
 MAX_TEXTS = 120
@@ -20,6 +16,8 @@ _MAX_DEPTH = 6
 _MAX_LENGTH = 200
 _LONG_LIST = 25
 _STRINGS = ["İstanbul", "ırmak çayı", "café", "Москва", "東京", "مرحبا", "🙂", 'a"b', "a\\b", "a\nb", ""]
+# With any of these, a valid value cannot be told from the type and the bounds.
+_CONSTRAINING = {"pattern", "format", "multipleOf", "allOf", "not", "if", "contains", "patternProperties"}
 
 
 def _resolved(schema: Any, root: Schema) -> Schema:
@@ -35,17 +33,12 @@ def _resolved(schema: Any, root: Schema) -> Schema:
 
 def _strings(schema: Schema) -> Iterator[str]:
     shortest = min(schema.get("minLength", 1), _MAX_LENGTH)
-    plain = "a" * min(max(shortest, 2), schema.get("maxLength", _MAX_LENGTH))
-    # A pattern that repeats thousands of times would take long to write out.
-    if "pattern" in schema and not re.search(r"[{,]\d{4}", schema["pattern"]):
-        with suppress(re.error, KeyError, ValueError, IndexError):
-            plain = min(
-                (Xeger(random.Random(seed)).xeger(schema["pattern"]) for seed in range(200)),
-                key=lambda s: (len(s) < shortest, len(s)),
-            )
-    yield plain
+    # jsonschema does not check a format, so a text that breaks one would be called valid.
+    if "format" in schema:
+        return
+    yield "a" * min(max(shortest, 2), schema.get("maxLength", _MAX_LENGTH))
     if schema.get("maxLength", _MAX_LENGTH) < _MAX_LENGTH:
-        yield (plain or "a").ljust(schema["maxLength"] + 1, (plain or "a")[-1])
+        yield "a" * (schema["maxLength"] + 1)
     yield from ["a" * (shortest - 1)] if shortest > 1 else []
     yield from _STRINGS[:2] if "pattern" in schema else _STRINGS
 
@@ -66,6 +59,20 @@ def _lists(schema: Schema, root: Schema, depth: int) -> Iterator[list[Any]]:
     yield items[:size] if schema.get("uniqueItems") else items[:1] * size
     yield from (items[:1] * length for length in (0, 2, most + ("maxItems" in schema)))
     yield from ([item, *items[:1] * (size - 1)] for item in items[1:])
+
+
+def _tuples(schema: Schema, root: Schema, depth: int) -> Iterator[list[Any]]:
+    places = [list(islice(_values(own, root, depth + 1), MAX_TEXTS)) for own in _places(schema)]
+    plain = [values[0] for values in places]
+    yield from (plain, plain[:-1], plain + plain[-1:])
+    for place, values in enumerate(places):
+        yield from ([*plain[:place], value, *plain[place + 1 :]] for value in values[1:])
+
+
+def _places(schema: Schema) -> list[Any]:
+    """A tuple's items. Before draft 2020-12 they were a list under `items`."""
+    items = schema.get("prefixItems", schema.get("items"))
+    return items if isinstance(items, list) else []
 
 
 def _objects(schema: Schema, root: Schema, depth: int) -> Iterator[dict[str, Any]]:
@@ -91,12 +98,19 @@ def _values(schema: Any, root: Schema, depth: int = 0) -> Iterator[Any]:
     kind = schema.get("type", "object" if "properties" in schema else "array" if "items" in schema else "string")
     kind = kind[0] if isinstance(kind, list) else kind
     branches = schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf")
+    if _CONSTRAINING & schema.keys() and depth <= _MAX_DEPTH:
+        for value in simplest_instance(schema, root):
+            yield value
+            if isinstance(value, str) and schema.get("maxLength", _MAX_LENGTH) < _MAX_LENGTH:
+                yield (value or "a").ljust(schema["maxLength"] + 1, (value or "a")[-1])
     if depth > _MAX_DEPTH and (branches or kind in ("object", "array")):
         yield None if branches else {"object": {}, "array": []}[kind]
     elif "enum" in schema or "const" in schema:
         yield from [*schema.get("enum", [schema.get("const")]), "unlisted"]
     elif branches:
         yield from (value for branch in branches for value in _values(branch, root, depth + 1))
+    elif _places(schema):
+        yield from _tuples(schema, root, depth)
     elif kind in ("object", "array"):
         yield from (_objects if kind == "object" else _lists)(schema, root, depth)
     elif kind in ("integer", "number", "string"):
@@ -114,4 +128,6 @@ def texts_for(schema: Schema) -> list[str]:
     spaced = [json.dumps(values[0], separators=(",", ":")), json.dumps(values[0], indent=2), f" {plain}", f"{plain}\n"]
     if plain[0] in "[{":
         spaced.append(plain[0] + "\n" * 200 + plain[1:])
-    return list(dict.fromkeys([*texts, *escaped, *spaced, plain[:-1], f"{plain} and more"]))
+    # JSON allows no raw control character in a string.
+    raw = [text.replace("a\\nb", f"a{control}b") for text in texts if '"a\\nb"' in text for control in "\t\n"][:6]
+    return list(dict.fromkeys([*texts, *escaped, *raw, *spaced, plain[:-1], f"{plain} and more"]))
