@@ -4,11 +4,11 @@ import resource
 from dataclasses import dataclass
 from pathlib import Path
 
-import torch
 from citeaudit.engines import open_engine
 from citeaudit.engines.base import Request, Runtime
 from citeaudit.engines.canary import prove
 from citeaudit.engines.prompting import Prompter
+from citeaudit.engines.torch.cpu_weights import has_bfloat16
 from citeaudit.rerun.studies.guided.settings import ARMS, backend_of
 from citeaudit.validation import Dtype
 
@@ -43,10 +43,6 @@ def _peak_gb() -> float:
     return peak
 
 
-def _has_bfloat16() -> bool:
-    return any(has for name, has in torch.cpu.get_capabilities().items() if name.endswith("bf16"))
-
-
 def ours(grid: dict[int, list[list[Request]]], dtype: Dtype) -> Measured:
     """In one process on both cores, as the pipeline runs a model of this size."""
     runtime = Runtime(threads=CORES, batch=24, dtype=dtype, rooms_mb={MODEL: ROOM_MB})
@@ -78,7 +74,7 @@ def main(scale: float) -> None:
         flush=True,
     )
     measured = {"float32": exact}
-    if _has_bfloat16():
+    if has_bfloat16():
         halved = measured["bfloat16"] = alone(ours, grid, "bfloat16")
         same = sum(a == b for a, b in zip(exact.sequences, halved.sequences, strict=True))
         print(f"  bfloat16: {halved}. {same} of its {len(exact.sequences)} replies are float32's", flush=True)

@@ -8,7 +8,7 @@ from citeaudit.datasets.alce import read_alce
 from citeaudit.datasets.collection import read_collection
 from citeaudit.datasets.settings import Reading
 from citeaudit.engines.base import Request, Runtime
-from citeaudit.engines.torch.cpu_weights import has_fbgemm, narrow_embeddings, pack_weights
+from citeaudit.engines.torch.cpu_weights import emulate_bfloat16, has_fbgemm, narrow_embeddings, pack_weights
 from citeaudit.engines.torch.engine import TorchEngine
 from citeaudit.rerun.plan.params import load_settings
 from citeaudit.rerun.studies.guided.design.experiment import Experiment
@@ -122,3 +122,14 @@ def test_the_trees_are_those_of_one_call_at_a_time(model):
 
     plain = trees(Runtime(reuse=False, batch=1), problems[:1])
     assert trees(Runtime(), problems) == pytest.approx(plain, abs=NEAR_TIE)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_emulated_bfloat16_gives_torchs_values_but_for_a_rare_last_bit(seed):
+    torch.manual_seed(seed)
+    layers, inputs = torch.nn.Sequential(torch.nn.Linear(256, 64)).bfloat16(), torch.randn(9, 256).bfloat16()
+    expected = layers(inputs)
+    emulate_bfloat16(layers)
+    found = layers(inputs)
+    assert isinstance(layers[0], torch.nn.Linear) != has_fbgemm() and found.dtype == torch.bfloat16
+    assert (found == expected).float().mean() > 0.99 and torch.allclose(found, expected, rtol=2**-7, atol=1e-5)

@@ -1,5 +1,6 @@
-"""Float32 weights on a CPU, held so that they are fast to use and small. No value changes."""
+"""Weights on a CPU, held so that they are fast to use and small. No value changes."""
 
+import copy
 import ctypes
 import platform
 from typing import Any
@@ -34,6 +35,21 @@ class _NarrowLinear(torch.nn.Module):
     def forward(self, inputs: Tensor) -> Tensor:
         outputs = torch.ops.quantized.linear_dynamic_fp16(inputs, self._packed).mul_(self._scales)
         return outputs if self._bias is None else outputs.add_(self._bias)
+
+
+class _InFloat32(torch.nn.Module):
+    """As hardware multiplies bfloat16: exact products are summed in float32, and the sum is rounded once."""
+
+    def __init__(self, layer: torch.nn.Module) -> None:
+        super().__init__()
+        self._layer = layer
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return self._layer(inputs.float()).to(inputs.dtype)
+
+
+def has_bfloat16() -> bool:
+    return any(has for name, has in torch.cpu.get_capabilities().items() if name.endswith("bf16"))
 
 
 def has_fbgemm() -> bool:
@@ -75,6 +91,16 @@ def pack_weights(module: Any) -> int:
             saved += pack_weights(child)
     _release_freed_memory()
     return saved
+
+
+def emulate_bfloat16(module: Any) -> None:
+    """For a processor without it, on which torch's own product of bfloat16 is many times slower than float32's."""
+    for name, child in list(module.named_children()):
+        if type(child) is not torch.nn.Linear:
+            emulate_bfloat16(child)
+        elif narrow := _narrowed_linear(copy.deepcopy(child).float()):
+            setattr(module, name, _InFloat32(narrow))
+    _release_freed_memory()
 
 
 class _NarrowEmbedding(torch.nn.Module):

@@ -14,7 +14,7 @@ from transformers import AutoModelForCausalLM
 from citeaudit.engines.base import Runtime
 from citeaudit.engines.startup import starting
 from citeaudit.engines.torch.attention import IMPLEMENTATION, Memory, Pass, Segment
-from citeaudit.engines.torch.cpu_weights import narrow_embeddings, pack_weights
+from citeaudit.engines.torch.cpu_weights import emulate_bfloat16, has_bfloat16, narrow_embeddings, pack_weights
 from citeaudit.engines.torch.loading import load_model
 from citeaudit.errors import InputError
 
@@ -68,6 +68,8 @@ class Network:
             if (runtime.device_of(name), runtime.dtype) == ("cpu", "float32"):
                 self.spare_bytes = pack_weights(self._model)
                 narrow_embeddings(self._model)
+            elif (runtime.device_of(name), runtime.dtype) == ("cpu", "bfloat16") and not has_bfloat16():
+                emulate_bfloat16(self._model)
         self.bytes_a_token: int = self._like.nbytes
 
     @torch.inference_mode()
