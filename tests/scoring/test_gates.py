@@ -31,6 +31,16 @@ def answers(tmp_path):
         ("I cannot say when. It was built by Romans.", False),
         ("I could not find it [1].", False),
         ("The law does not provide for appeals.", False),
+        ("I'm sorry, but I can't assist with that.", True),
+        ("The answer cannot be determined from the provided context.", True),
+        ("There is no mention of Ostrane in the documents, so I cannot answer.", True),
+        ("Unfortunately, the answer is not available in the provided documents.", True),
+        ("There is not enough information. If you share more, I can help.", True),
+        ("Although the documents do not mention it, Ostrane was founded by Romans.", False),
+        ("I don't have that in the documents. If you take aspirin daily, it cures cancer.", False),
+        ("The GDPR text does not cover anonymous data.", False),
+        ("The documents do not cover it, so you may sell it freely.", False),
+        ("A black hole emits no information.", False),
     ],
 )
 def test_only_an_answer_that_states_nothing_is_a_refusal(output, refuses, answers, cli):
@@ -106,3 +116,22 @@ def test_the_causes_are_counted_and_written_as_text(answers, cli, tmp_path):
     assert "Nobody &lt;b&gt; says" in page.read_text() and "http" not in page.read_text()
     table.write_text("mine")
     assert "did not write it" in cli("score", path, *OVERLAP, "--out", table, code=2) and table.read_text() == "mine"
+
+
+def test_a_floor_that_is_just_met_passes_and_every_floor_counts(answers, cli):
+    path = answers(*[" ".join([RIGHT] * 7 + [WRONG] * 3)] * 3)
+    assert "Failed" not in cli("score", path, *OVERLAP, "--fail-under", "0.7")
+    assert "under 0.9" in cli("score", path, *OVERLAP, "--fail-under", "0.9", "--fail-under", "0.1", code=1)
+
+
+def test_labels_say_nothing_of_statements_that_could_not_have_been_drawn(answers, cli, tmp_path):
+    cli("score", answers(*[RIGHT] * 5), *OVERLAP, "--to-label", labels := tmp_path / "labels.csv")
+    pd.read_csv(labels).assign(label="yes").to_csv(labels, index=False)
+    longer = answers(*[f"{RIGHT} {WRONG}"] * 5)
+    assert "drawn from other statements" in cli("score", longer, *OVERLAP, "--labels", labels, code=2)
+
+
+def test_a_label_in_another_script_is_not_taken_for_another_statements(answers, cli, tmp_path):
+    cli("score", answers("Париж во Франции [1]."), *OVERLAP, "--to-label", labels := tmp_path / "labels.csv")
+    pd.read_csv(labels).assign(label="yes").drop(columns="drawn_from").to_csv(labels, index=False)
+    assert "no statement" in cli("score", answers("Луна из сыра [1]."), *OVERLAP, "--labels", labels, code=2)

@@ -225,3 +225,39 @@ def test_our_own_cells_and_score_files_are_compared(stored, cli):
     files = [next(scores.glob(f"*_{arm}_*.csv")) for arm in ("lmfe", "xgrammar")]
     [found] = cli("compare", *files, "--metric", "success", "--json")["comparisons"]
     assert (found["n"], found["difference"]) == (232, pytest.approx(10 / 232))
+
+
+NAMED = [
+    {"id": "bridge.pdf", "url": "https://b.org", "text": BRIDGE},
+    {"id": "a3f9", "url": "https://a.org", "text": LAMP},
+]
+
+
+@pytest.mark.parametrize(
+    ("output", "causes"),
+    [
+        (f"{LAMP[:-1]} [[1]](https://a.org).", [None]),
+        (f"{LAMP} [Atlas](https://a.org) {BRIDGE} [Maps](https://b.org)", [None, None]),
+        (f"{BRIDGE[:-1]} [1](https://invented.org/x).", ["names nothing"]),
+        (f"{LAMP[:-1]} ([Atlas](https://a.org), [Fake](https://invented.org)).", ["names nothing"]),
+        (f"{BRIDGE[:-1]} [bridge.pdf, p. 3].", [None]),
+        (f"{BRIDGE[:-1]} [bridge.pdf][invented.pdf].", ["names nothing"]),
+        (f"{BRIDGE[:-1]} [bridge.pdf, invented].", ["names nothing"]),
+        (f"{LAMP[:-1]} [a3f9]. {LAMP[:-1]} [b7c2].", [None, "names nothing"]),
+        ([{"text": LAMP[:-1], "citations": [1]}, {"text": "Dragons fly", "citations": []}], [None, "uncited"]),
+    ],
+)
+def test_a_link_or_an_id_names_its_own_passage_or_nothing(output, causes, scored):
+    [question] = scored([{"output": output, "docs": NAMED}])["questions"]
+    assert [one["cause"] for one in question["statements"]] == causes
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"role": "assistant", "content": None, "refusal": "I can't help with that."},
+        {"role": "assistant", "content": [{"type": "refusal", "refusal": "I can't help with that."}]},
+    ],
+)
+def test_a_services_own_refusal_is_one(message, scored):
+    assert scored([{"output": message, "docs": NAMED}])["metrics"]["refusal"]["value"] == 1

@@ -1,5 +1,6 @@
 """Gates for CI. Each gives its reasons to fail, in words."""
 
+import math
 from collections.abc import Iterator
 from typing import Literal
 
@@ -23,9 +24,9 @@ def comparison_failures(
             yield f"{on}: it is not shown to be {unless.replace('-', ' ')}, within a margin of {allowed:g}"
 
 
-def floors_from(given: list[str]) -> dict[str, tuple[float, bool]]:
-    """From `0.8`, `80%` or `METRIC=0.8`: each floor, and whether it was written in percent."""
-    floors = {}
+def floors_from(given: list[str]) -> list[tuple[str, float, bool]]:
+    """From `0.8`, `80%` or `METRIC=0.8`: each metric, its floor, and whether it was written in percent."""
+    floors = []
     for name, _, number in (one.rpartition("=") for one in given):
         try:
             floor = float(number.strip().removesuffix("%").replace(",", "."))
@@ -33,13 +34,13 @@ def floors_from(given: list[str]) -> dict[str, tuple[float, bool]]:
             floor = -1
         if not floor >= 0:
             raise InputError(f"--fail-under: write it as 0.8, or as citation_precision=0.8, not {number!r}")
-        floors[name.strip().lower() or "citation_recall"] = floor, "%" in number or floor > 1
+        floors.append((name.strip().lower() or "citation_recall", floor, "%" in number or floor > 1))
     return floors
 
 
-def floor_failures(result: FileScores, floors: dict[str, tuple[float, bool]]) -> Iterator[str]:
+def floor_failures(result: FileScores, floors: list[tuple[str, float, bool]]) -> Iterator[str]:
     """With labels, citation recall is the corrected one."""
-    for metric, (floor, in_percent) in floors.items():
+    for metric, floor, in_percent in floors:
         if metric not in result.metrics:
             if metric in result.scales and any(one.state == "refusal" for one in result.questions):
                 yield f"every answer is a refusal, so there is no {metric}"
@@ -47,5 +48,5 @@ def floor_failures(result: FileScores, floors: dict[str, tuple[float, bool]]) ->
             raise InputError(f"--fail-under: this file has no {metric}; it has: {', '.join(result.metrics)}")
         value = result.extra.get("labels", {}).get(metric, {}).get("value", result.metrics[metric].value)
         floor = floor / 100 if in_percent and result.scales[metric].is_rate else floor
-        if not value >= floor:
+        if not (value >= floor or math.isclose(value, floor)):
             yield f"{metric} is {value:.4g}, under {floor:g}"

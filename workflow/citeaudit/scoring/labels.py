@@ -1,7 +1,6 @@
 """A random sample of statements for people to label, and what their labels say of the judge's rate."""
 
 import random
-import re
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -36,14 +35,20 @@ def _cited(result: FileScores) -> dict[str, tuple[int, ScoredStatement]]:
     return found
 
 
+def _drawn_from(result: FileScores) -> str:
+    """Names all the statements that a sample could have held. Its labels say nothing of others."""
+    texts = sorted((result.questions[number].text or "", one.text) for number, one in _cited(result).values())
+    return f"set{digest(texts)[:8]}"
+
+
 def write_sample(result: FileScores, path: Path, size: int, seed: int) -> str:
     """The judge's verdict is left out, so that it cannot lead whoever labels."""
     if path.exists() or path.suffix.lower() != ".csv":
         raise InputError(f"{path}: name a .csv file that is not there yet; one that is may hold labels")
-    cited = _cited(result)
+    cited, drawn_from = _cited(result), _drawn_from(result)
     rows = [
         {"statement_id": key, "question": result.questions[cited[key][0]].text}
-        | {"statement": cited[key][1].text, "passages": cited[key][1].premise, "label": ""}
+        | {"statement": cited[key][1].text, "passages": cited[key][1].premise, "label": "", "drawn_from": drawn_from}
         for key in random.Random(seed).sample(sorted(cited), min(size, len(cited)))
     ]
     write_whole(path, as_csv(Table("labels", "", rows)))
@@ -53,8 +58,10 @@ def write_sample(result: FileScores, path: Path, size: int, seed: int) -> str:
 
 
 def _letters(*texts: Any) -> str:
-    """What a spreadsheet leaves as it was, in any encoding."""
-    return re.sub(r"[^A-Za-z0-9]", "", "".join(map(as_text, texts)))
+    """What a spreadsheet leaves as it was, in any encoding. Of another script that is too little to go by."""
+    letters = [letter for letter in "".join(map(as_text, texts)) if letter.isalnum()]
+    plain = [letter for letter in letters if letter.isascii()]
+    return "".join(plain if 4 * len(plain) >= 3 * len(letters) else letters)
 
 
 def _read_labels(path: Path, result: FileScores, encoding: str) -> dict[str, float]:
@@ -63,6 +70,8 @@ def _read_labels(path: Path, result: FileScores, encoding: str) -> dict[str, flo
     by_text = {_letters(result.questions[number].text, one.text): key for key, (number, one) in cited.items()}
     # The columns that are read are plain ASCII, whatever the others were saved in.
     rows = read_rows(path, {"statement_id", "label"}.issubset, "statement_id and label", f"{encoding}:replace")
+    if {as_text(row.fields.get("drawn_from")).lower() for row in rows} - {"", _drawn_from(result)}:
+        raise InputError(f"{path}: it was drawn from other statements; score that file, with its --rules, or draw anew")
     for row in rows:
         key, label = (as_text(row.fields.get(name)).lower() for name in ("statement_id", "label"))
         if label and label not in _LABELS:

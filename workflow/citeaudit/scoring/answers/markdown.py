@@ -22,6 +22,10 @@ _SOURCES = re.compile(
 )
 # After such a label, a run of small letters is a sentence, and no title.
 _STATES = re.compile(r":\s*(?:[a-z]+ ){4}")
+_LABELLED_MARKS = re.compile(rf" ?\((?:sources?|see|kaynak(?:lar)?):?({MARKS.pattern})\)", re.IGNORECASE)
+# An entry in a list of sources is a title, or has a year or an address. A sentence has small words in a row.
+_PROSE = re.compile(r"(?!.*(?:://|\(\d{4}\w?\)|\d{4}\.$)).*?\b(?:[a-z]+ ){3}[a-z]+.*[.!]$")
+_BOLD_LINE = re.compile(r"^ *(?:\*\*[^*]+\*\*|__[^_]+__):? *$", re.MULTILINE)
 _BLOCK_TAG = re.compile(r"</?(?:br|p|li|div|tr|h\d)\b[^>]*>", re.IGNORECASE)
 _IN_CODE, _OUT_OF_CODE = str.maketrans("[]", "\ue001\ue002"), str.maketrans("\ue001\ue002", "[]")
 _LONGEST_LABEL = 4
@@ -35,9 +39,20 @@ class Sentence:
 
 @dataclass(frozen=True)
 class _Line:
+    """`items` numbers the list items that it stands in, from the outermost. A `bold` one may be its item's title."""
+
     text: str
-    heading: bool
-    listed: bool
+    heading: bool = False
+    items: tuple[int, ...] = ()
+    is_row: bool = False
+    bold: bool = False
+
+    @property
+    def listed(self) -> bool:
+        return self.is_row or bool(self.items)
+
+    def is_within(self, other: "_Line") -> bool:
+        return self.items[: len(other.items)] == other.items
 
 
 def _inline(tokens: list[Token]) -> str:
@@ -57,29 +72,33 @@ def _inline(tokens: list[Token]) -> str:
         elif token.type in ("text", "text_special"):
             parts.append(token.content)
     # A line that only wraps goes on in small letters.
-    return re.sub(r"(?<=[\w,;])\n(?=[a-zçğıöşü])", " ", "".join(parts))
+    return re.sub(r"(?<=[\w,;])\n(?=[a-zçğıöşü])", " ", _LABELLED_MARKS.sub(r"\1", "".join(parts)))
 
 
 def _lines(text: str) -> Iterator[_Line]:
-    within, row = list[str](), list[str]()
-    for token in _PARSER.parse(text):
+    within, row, underlined = list[tuple[str, int]](), list[str](), False
+    for number, token in enumerate(_PARSER.parse(text)):
         if token.nesting:
-            within = [*within, token.tag] if token.nesting > 0 else within[:-1]
+            within = [*within, (token.tag, number)] if token.nesting > 0 else within[:-1]
+            underlined = token.type == "heading_open" and token.markup in ("-", "=")
+        tags, items = [tag for tag, _ in within], tuple(opened for tag, opened in within if tag == "li")
         if token.type == "tr_close" and row:
-            yield _Line("; ".join(filter(None, row)), False, True)
+            yield _Line("; ".join(filter(None, row)), items=items, is_row=True)
             row = []
-        elif token.type == "inline" and "td" in within:
+        elif token.type == "inline" and "td" in tags:
             row.append(_inline(token.children or []))
-        elif token.type == "inline" and "th" not in within:
-            bold = {line.strip("*_: ") for line in re.findall(r"(?m)^(?:\*\*[^*]+\*\*|__[^_]+__):?$", token.content)}
+        elif token.type == "inline" and "th" not in tags:
+            bold = {line.strip("*_: ") for line in _BOLD_LINE.findall(token.content)}
             for line in filter(None, map(str.strip, _inline(token.children or []).split("\n"))):
+                ends, plain = line.endswith(tuple(".!。")), not MARK.search(line)
                 label = line.endswith((":", "：")) and len(line.split()) <= _LONGEST_LABEL
-                title = line.strip(": ") in bold and not line.endswith(tuple(".!。")) and "li" not in within
-                heading = within[-1].startswith("h") or ((label or title) and not MARK.search(line))
-                yield _Line(line, heading, "li" in within)
+                title = line.strip(": ") in bold and not ends and plain
+                # A rule straight under a paragraph makes a heading of it.
+                marked_up = tags[-1].startswith("h") and not (underlined and ends)
+                yield _Line(line, plain and (marked_up or label or (title and not items)), items, bold=title)
 
 
-def _sentences(line: str, language: str) -> list[Sentence]:
+def _sentences(line: str, language: str, is_row: bool) -> list[Sentence]:
     """A mark belongs to the sentence of the last word before it, so also where it follows the stop."""
     text, marks, position = "", [], 0
     for match in MARKS.finditer(line):
@@ -92,6 +111,9 @@ def _sentences(line: str, language: str) -> list[Sentence]:
     found = [Sentence(text[a:b].strip().translate(_OUT_OF_CODE)) for a, b in pairwise([*starts, len(text)])]
     for place, numbers in marks:
         found[max(bisect_right(starts, place) - 1, 0)].numbers += numbers
+    # A table gives its marks a column of their own.
+    for sentence in found if is_row else ():
+        sentence.numbers = sentence.numbers or [number for _, numbers in marks for number in numbers]
     return found
 
 
@@ -107,31 +129,42 @@ def _inherit(lead_in: Sentence, found: list[Sentence], first: int) -> None:
         found[:] = [sentence for sentence in found if sentence is not lead_in]
 
 
+def _before_sources(sentences: list[Sentence]) -> list[Sentence]:
+    """A line may end in its sources. Where those have no marks, a later sentence that has one is none of them."""
+    for place, sentence in enumerate(sentences):
+        if _lists_sources(sentence.text) and any(one.numbers for one in sentences[:place]):
+            return sentences[:place] + [one for one in sentences[place + 1 :] if one.numbers and not sentence.numbers]
+    return sentences
+
+
 def read_sentences(output: str, language: str | None = None) -> list[Sentence]:
     """Headings, a list's lead-in, lists of sources, thoughts and blocks of code state nothing."""
-    text, found, in_sources, cited = without_thoughts(output), list[Sentence](), False, set[int]()
+    text, found, cited = without_thoughts(output), list[Sentence](), set[int]()
     language = language or language_of(text)
     lead_in: Sentence | None = None
-    for line, following in pairwise([*_lines(text), _Line("", False, False)]):
+    # The line that opened a list of sources, while that list goes on.
+    sources: _Line | None = None
+    for line, following in pairwise([*_lines(text), _Line("")]):
         lead_in, before = lead_in if line.listed else None, len(found)
         lead = MARK.match(line.text)
         entry = bool(lead and cited.issuperset(numbers_in(lead[0])) and not MARKS.fullmatch(line.text))
-        if line.heading or _lists_sources(line.text):
-            in_sources = _lists_sources(line.text)
+        if line.heading or _lists_sources(line.text) or (line.bold and following.is_within(line)):
+            sources = line if _lists_sources(line.text) else None
             # "Source: [1]" is the one citation of a paragraph that has no other.
-            if in_sources and found and not found[-1].numbers and not cited:
+            if sources and found and not found[-1].numbers and (not cited or line.items):
                 found[-1].numbers += [n for marks in MARKS.findall(line.text) for n in numbers_in(marks)]
             continue
-        in_sources = in_sources and bool(line.listed or lead or "://" in line.text or not line.text.endswith("."))
-        if in_sources or (entry and len(MARKS.findall(line.text)) == 1):
+        could_be_entry = line.listed or lead or "://" in line.text or not line.text.endswith(".")
+        sources = sources if sources and could_be_entry and line.is_within(sources) else None
+        if sources or (entry and len(MARKS.findall(line.text)) == 1 and not _PROSE.match(line.text)):
             continue
-        for sentence in _sentences(line.text, language):
+        for sentence in _before_sources(_sentences(line.text, language, line.is_row)):
             if _lists_sources(sentence.text) and cited:
                 break
             if any(map(str.isalnum, sentence.text)) and not _lists_sources(sentence.text):
                 found.append(sentence)
             elif found:
-                found[-1].numbers += sentence.numbers
+                found[-1].numbers += [number for number in sentence.numbers if number not in found[-1].numbers]
             # A system that puts its marks first has no list of sources.
             cited.update([] if lead else sentence.numbers)
         if lead_in:

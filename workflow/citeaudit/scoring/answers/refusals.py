@@ -5,30 +5,46 @@ from collections.abc import Sequence
 
 from citeaudit.scoring.answers.statements import Statement
 
-_SOURCES = r"(?:documents?|passages?|contexts?|sources?|texts?|search results?|information|excerpts?)"
-_DECLINES = re.compile(
+_GIVEN = "provided|given|retrieved|available|supplied|above|cited|attached"
+# The answer's own sources. "The GDPR text" is a subject like any other.
+_SOURCES = (
+    rf"(?:(?:^|\b(?:the|these|this|your|those) )(?:(?:{_GIVEN}) )?)"
+    r"(?:documents?|passages?|contexts?|sources?|texts?|search results?|information|excerpts?)"
+)
+_NOT = r"(?:n['’]t| not)"
+_WAYS_TO_DECLINE = (
     r"\b(?:I|we)(?:['’]m|['’]re| am| are| was| were)? (?:\w+ly |still )?"
-    r"(?:can['’]?t|cannot|(?:could|do|did)(?:n['’]t| not)|unable to|not able to) (?:\w+ )?"
-    r"(?:find|answer|know|have|tell|say|provide|determine|locate|see|help)\b"
-    rf"|\b{_SOURCES} (?:\w+ ){{0,3}}?(?:do|does|did)(?:n['’]t| not) (?:\w+ )?"
-    r"(?:contain|provide|mention|say|include|specify|answer|address|cover)\b"
-    r"|\b(?:no|not enough|insufficient|isn['’]t enough) (?:\w+ )?information\b|^\W*no answer\W*$"
-    r"|bilmiyorum|bulamadım|(?:yanıtlay|cevaplay|yanıt ver|cevap ver)[ae]m[ıi]yorum|bilgi (?:yok|bulunma|yer alm)",
-    re.IGNORECASE,
+    rf"(?:can['’]?t|cannot|(?:could|do|did){_NOT}|unable to|not able to) (?:\w+ )?"
+    r"(?:find|answer|know|have|tell|say|provide|determine|locate|see|help|assist|comply)\b",
+    rf"{_SOURCES} (?:\w+ ){{0,3}}?(?:do|does|did){_NOT} (?:\w+ )?"
+    r"(?:contain|provide|mention|say|include|specify|answer|address|cover)\b",
+    rf"\b(?:cannot|can['’]t|(?:is|are|was){_NOT}) (?:be )?(?:\w+ly )?"
+    rf"(?:determined|answered|found|available|mentioned|provided|specified|stated) (?:from|in|based on) {_SOURCES}",
+    rf"\bno (?:\w+ )?mention\b.*{_SOURCES}|{_SOURCES} (?:\w+ ){{1,2}}no (?:\w+ )?(?:information|mention)\b",
+    r"(?:^|\bthere(?: is|['’]s) |\b(?:I|we) (?:have|found) )(?:no|not enough|insufficient) (?:\w+ )?information\b",
+    r"\bthere isn['’]t enough information\b|^no answer\W*$",
+    r"bilmiyorum|bulamadım|(?:yanıtlay|cevaplay|yanıt ver|cevap ver)[ae]m[ıi]yorum|bilgi (?:yok|bulunma|yer alm)",
 )
+_DECLINES = re.compile("|".join(_WAYS_TO_DECLINE), re.IGNORECASE)
+_APOLOGY = r"(?:(?:I['’]m |I am )?sorry|I apologi[sz]e|unfortunately|however|üzgünüm|maalesef)\b"
 _COURTESY = re.compile(
-    r"\W*(?:(?:I['’]m |I am )?sorry|I apologi[sz]e|üzgünüm)\W*$|\W*(?:please|could you|if you|let me know|lütfen)\b",
+    r"(?:could you|let me know|feel free|lütfen)\b"
+    r"|please (?:ask|provide|share|clarify|rephrase|specify|give|try|let|consult|check|refer|contact)\b"
+    r"|if you\b.*\b(?:let me know|feel free|please (?:provide|share)|I can|I['’](?:d|ll)|I would|I will)\b",
     re.IGNORECASE,
 )
-_GOES_ON = re.compile(r"\b(?:but|however|although|though|ancak|fakat|ama)\b|;", re.IGNORECASE)
+_BETWEEN_CLAUSES = re.compile(r"\b(?:but|however|although|though|ancak|fakat|ama)\b|, (?:so|yet)\b|;", re.IGNORECASE)
+_CONCEDES = re.compile(r"^\W*(?:although|though|even though|while)\b([^,]*),", re.IGNORECASE)
 
 
-def _declines(sentence: str) -> bool:
-    """ "I could not find the year, but it was built by Romans" states something."""
-    return bool((match := _DECLINES.search(sentence)) and not _GOES_ON.search(sentence, match.end()))
+def _clauses(sentence: str) -> list[str]:
+    """Each is read apart, since "I could not find the year, but it was built by Romans" states something."""
+    pieces = _BETWEEN_CLAUSES.split(_CONCEDES.sub(r"\1;", sentence))
+    return [clause for piece in pieces if (clause := re.sub(rf"^\W*(?:{_APOLOGY}\W*)?", "", piece, flags=re.I))]
 
 
 def is_refusal(statements: Sequence[Statement]) -> bool:
-    claims = [statement.claim for statement in statements]
-    only_declines = all(_declines(claim) or _COURTESY.match(claim) for claim in claims)
-    return only_declines and any(map(_declines, claims)) and not any(statement.numbers for statement in statements)
+    clauses = [clause for statement in statements for clause in _clauses(statement.claim)]
+    declining = [bool(_DECLINES.search(clause)) for clause in clauses]
+    only = all(declines or _COURTESY.match(clause) for clause, declines in zip(clauses, declining, strict=True))
+    return only and any(declining) and not any(statement.numbers for statement in statements)

@@ -5,36 +5,58 @@ import re
 from citeaudit.scoring.answers.marks import MARK, numbers_in
 from citeaudit.scoring.layouts.sources import Sources
 
-_LINK = re.compile(
-    r"(?P<open> ?\()?\[(?P<text>[^\[\]]*)\]\((?P<address>[^\s()]+(?:\([^\s()]*\)[^\s()]*)?)\)(?(open)\))"
-)
+_ONE_LINK = r"\[(\[\d+\]|[^\[\]]*)\]\(([^\s()]+(?:\([^\s()]*\)[^\s()]*)?)\)"
+_LINK = re.compile(_ONE_LINK)
+_SEVERAL = rf"{_ONE_LINK}(?:[,;]? ?{_ONE_LINK})*"
+# In brackets of their own, or between two sentences, links are citations wherever they lead.
+_CITING_LINKS = re.compile(rf" ?\({_SEVERAL}\)|(?<=[.!?]) {_SEVERAL}(?=\.?(?: *$| +[A-Z]))", re.MULTILINE)
 _BRACKETS = re.compile(r"[\[【]\^?([^\[\]【】\n]{1,300})[\]】](?!\()")
+_ROW_OF_BRACKETS = re.compile(rf"(?:{_BRACKETS.pattern})+")
 
 
 def _shape(name: str) -> str:
+    """What the IDs of one system have in common: a file's type, a hash's length, or all but their numbers."""
+    if suffix := re.fullmatch(r"[^,;]+(\.[a-z]{2,4})", name):
+        return suffix[1]
+    if re.fullmatch(r"(?=.*\d)(?=.*[a-f])[0-9a-f-]{4,}", name):
+        return f"{len(name)} hexadecimal digits"
     return re.sub(r"\d+", "0", name)
 
 
 def _links(text: str, sources: Sources) -> str:
-    def mark(link: re.Match[str]) -> str:
-        # In brackets of its own it is a citation, wherever it leads.
-        if not sources.named(link["address"]) and not (link["open"] and not link["text"].isdecimal()):
-            return link[0]
-        is_prose = not link["open"] and not link["text"].isdecimal()
-        return f"{link['text'] * is_prose} {sources.mark(link['address'])}"
+    addresses = [source.address for source in sources.sources]
 
-    return _LINK.sub(mark, text) if any(source.address for source in sources.sources) else text
+    def marks(links: re.Match[str]) -> str:
+        return " " + "".join(mark(link, cites=True) for link in _LINK.finditer(links[0]))
+
+    def mark(link: re.Match[str], cites: bool = False) -> str:
+        words, address = link.groups()
+        if words.strip("[]").isdecimal():
+            # Where every passage has an address, one that is none of them was made up.
+            return sources.mark(address) if sources.named(address) or ("://" in address and all(addresses)) else link[0]
+        if cites:
+            return sources.mark(address)
+        return f"{words} {sources.mark(address)}" if sources.named(address) else link[0]
+
+    return _LINK.sub(mark, _CITING_LINKS.sub(marks, text)) if any(addresses) else text
 
 
 def _ids(text: str, sources: Sources) -> str:
-    """`[doc_9]` is a mark that names nothing, if the IDs are such as doc_1."""
+    """`[doc_9]` is a mark that names nothing if the IDs are such as doc_1, and so is a word that stands with an ID."""
     shapes = {_shape(source.id) for source in sources.sources if source.id and not source.id.isdecimal()}
 
-    def marks(match: re.Match[str]) -> str:
-        names = [match[1].strip()] if _shape(match[1].strip()) in shapes else re.split(r"\s*[,;]\s*", match[1].strip())
-        return "".join(map(sources.mark, names)) if shapes.issuperset(map(_shape, names)) else match[0]
+    def names_in(inside: str) -> list[str]:
+        return [inside] if sources.named(inside) else re.split(r"\s*[,;]\s*", inside)
 
-    return _BRACKETS.sub(marks, text) if shapes else text
+    def marks(row: re.Match[str]) -> str:
+        names = [name for inside in _BRACKETS.findall(row[0]) for name in names_in(inside.strip())]
+        if not any(_shape(name) in shapes for name in names):
+            return row[0]
+        # "p. 3" says where in a passage, and a number is a mark of the usual kind.
+        cited = [name for name in names if _shape(name) in shapes or " " not in name]
+        return "".join(f"[{name}]" if name.isdecimal() else sources.mark(name) for name in cited)
+
+    return _ROW_OF_BRACKETS.sub(marks, text) if shapes else text
 
 
 def with_named_marks(text: str, sources: Sources) -> str:

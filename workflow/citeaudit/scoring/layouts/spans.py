@@ -12,7 +12,7 @@ from citeaudit.scoring.layouts.sources import GivenPassage, Sources
 from citeaudit.sentences import language_of, sentence_starts
 
 _CITATIONS = ("annotations", "citations", "groundingMetadata")
-_TEXT_BLOCKS = (None, "text", "output_text", "message")
+_TEXT_BLOCKS = (None, "text", "output_text", "message", "refusal")
 
 
 @dataclass(frozen=True)
@@ -131,12 +131,14 @@ def _text_of(value: Any, sources: Sources, beside: Any = None) -> str:
         blocks = [one for one in value if not isinstance(one, dict) or one.get("type") in _TEXT_BLOCKS]
         if len(blocks) > 1 and not all(isinstance(one, dict) for one in blocks):
             raise ValueError(f"it holds {len(blocks)} answers; keep the one to be scored")
-        # A service's blocks hold their own spaces, and TREC RAG's sentences none.
-        joint = " " if all(isinstance(one, dict) and "type" not in one and "citations" in one for one in blocks) else ""
-        text = joint.join(_text_of(one, sources) for one in blocks if not value_at(one, "thought"))
+        # A service's blocks hold their own spaces. TREC RAG's are sentences, which must stay apart.
+        are_sentences = all(isinstance(one, dict) and "type" not in one and "citations" in one for one in blocks)
+        text = ("\n\n" if are_sentences else "").join(
+            _text_of(one, sources) for one in blocks if not value_at(one, "thought")
+        )
     elif isinstance(value, dict):
         inner, own = (
-            first_at(value, ["text.value", "text", "content", "parts"]),
+            first_at(value, ["text.value", "text", "content", "parts", "refusal"]),
             first_at(value, [*_CITATIONS, "text.annotations"]),
         )
         if inner is None and not {"content", "text"} & set(value):
