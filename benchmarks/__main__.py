@@ -5,7 +5,7 @@ import importlib
 import os
 import platform
 
-PARTS = ("commands", "reading", "grid", "large", "search", "analysis", "quick")
+PARTS = ("commands", "reading", "grid", "large", "search", "analysis", "quick", "scoring", "judges")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -35,6 +35,14 @@ wice_claim_test.jsonl:
   url: https://raw.githubusercontent.com/ryokamoi/wice/ddeb6c183665e2a20c5f03c5aa07f03888b9870f/code_and_resources/entailment_inputs/oracle_chunks/claim/test.jsonl
   sha256: 234bb8c2ca4511ca078e49e07c895a2db61a581d03237e7e1ecb7c48c8510a3e
   credit: WiCE (Kamoi et al.), labelled by its annotators, ODC-BY
+dev_all_subset_balanced.jsonl:
+  url: https://raw.githubusercontent.com/OSU-NLP-Group/AttributionBench/b33329b29946b791649cf66d33e10b5a5bbdc44d/data/dev_all_subset_balanced.jsonl
+  sha256: a744d1f84e621015f7a7e1941c3fb3f0838be767645dfb2ec784efd3133ab7d6
+  credit: AttributionBench (Li et al.), labelled by its four data sets' annotators; it states no licence
+rand_val.jsonl:
+  url: https://raw.githubusercontent.com/chaitanyamalaviya/ExpertQA/1aa7ba81bd4c083c12ef1aa2fee338f6cb60fa87/data/lfqa/rand_val.jsonl
+  sha256: 4da2b2e637104fb816716eaa4c60898c6892395d596c03b7d1f9a72c6327069c
+  credit: ExpertQA (Malaviya et al.), labelled by its experts, MIT
 human_eval_utility_completed.json:
   url: https://raw.githubusercontent.com/princeton-nlp/ALCE/246c476a4edfc564266b7346b6e29ef4861ae937/human_eval/human_eval_utility_completed.json
   sha256: 1d84b8a96a4ff29dc0678b35e33ea535e9f22d2313a212e41c4ce06d7a58e5ff

@@ -59,4 +59,4 @@ def test_the_default_judge_tells_causes_apart_and_a_second_run_loads_no_model(cl
     with monkeypatch.context() as patch:
         patch.setattr(model_judges, "load_model_judge", None)
         assert cli("score", path, "--json") == found
-    assert "is wrong on" in cli("score", path, "--judge-label", "contradiction", code=2)
+    assert "is wrong on" in cli("score", path, "--judge", NLI, "--judge-label", "contradiction", code=2)

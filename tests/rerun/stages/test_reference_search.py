@@ -194,11 +194,11 @@ def test_the_labelled_statements_are_those_that_were_scored(judge, metric):
 
 
 def test_both_judges_are_measured_against_people_and_the_manual_gives_every_judges_figures():
-    settings, manual = search_settings("asqa-1"), (ROOT / "docs/scoring.md").read_text()
+    settings, manual = search_settings("asqa-1"), (ROOT / "docs/judges.md").read_text()
     assert {settings.judge, settings.independent_judge} <= set(recorded())
     for judge, row in recorded().items():
         auc, kappa = (f"{row[n]:.2f} [{row[f'{n}_low']:.2f}, {row[f'{n}_high']:.2f}]" for n in ("auc", "kappa"))
-        assert f"| `{judge}` | {auc} | {kappa} |" in manual.replace(" (the default here)", "")
+        assert f"| `{judge}` | {auc} | {kappa} |" in manual
 
 
 def test_the_four_parts_have_one_design_and_ask_each_question_once():

@@ -19,8 +19,9 @@ from citeaudit.scoring.answers.marks import MARK, OTHER_STYLE
 from citeaudit.scoring.answers.metrics import METRICS, AlceScorer
 from citeaudit.scoring.answers.refusals import is_refusal
 from citeaudit.scoring.answers.statements import Statement
-from citeaudit.scoring.judges import OVERLAP, model_of
-from citeaudit.scoring.judges.excerpts import closest_excerpt
+from citeaudit.scoring.judges import BY_LANGUAGE, OVERLAP, model_of
+from citeaudit.scoring.judges.evidence import evidence_for
+from citeaudit.scoring.judges.languages import in_another_script
 from citeaudit.scoring.judges.pairs import Pair, UnreadVerdict
 from citeaudit.scoring.layouts.answers import read_answers
 from citeaudit.scoring.results import CAUSES, FileScores, ScoredQuestion, ScoredStatement, State
@@ -36,11 +37,6 @@ def _is_list(item: Item, dataset: str | None) -> bool:
     if named := dataset or item.dataset:
         return named == "qampari"
     return bool(item.gold.answers and not item.gold.short_answers and not item.gold.claims)
-
-
-def _in_another_script(text: str) -> bool:
-    letters = [letter for letter in text if letter.isalpha()]
-    return 2 * sum(letter > "\u024f" for letter in letters) > len(letters)
 
 
 def _warnings(items: list[Item], statements: list[list[Statement]], options: ScoringSetup) -> Iterator[str]:
@@ -63,9 +59,9 @@ def _warnings(items: list[Item], statements: list[list[Statement]], options: Sco
             yield f"ALCE's rules misread {count(len(unread), 'mark')}, such as {unread[0]}; --rules strict reads them."
         if cut := sum("\n" in (item.output or "").strip() for item in items):
             yield f"ALCE's rules score only the first line of {count(cut, 'answer')}; --rules strict scores the rest."
-    english = not options.judge_server and not _MULTILINGUAL.search(options.judge)
+    english = not options.judge_server and options.judge != BY_LANGUAGE and not _MULTILINGUAL.search(options.judge)
     claims = [statement.claim for statement in every] + [claim for item in items for claim in item.gold.claims or []]
-    if english and (foreign := sum(map(_in_another_script, claims))):
+    if english and (foreign := sum(map(in_another_script, claims))):
         reads = "reads only Latin letters" if model_of(options.judge) == OVERLAP else "may read only English"
         yield f"The judge {options.judge} {reads}, and {count(foreign, 'statement')} here had another script."
     if unparsed := options.about_judge()["unread"]:
@@ -105,7 +101,7 @@ def _scored(statement: Statement, support: Support) -> ScoredStatement:
         supported=None if cause == "no verdict" else support.supported,
         score=support.verdict.probability if support.verdict and cause != "no verdict" else None,
         cause=cause,
-        evidence=closest_excerpt(Pair(texts, statement.claim)) if statement.cited else None,
+        evidence=evidence_for(Pair(texts, statement.claim)) if statement.cited else None,
         premise=pair_for("", statement.cited).premise,
     )
 

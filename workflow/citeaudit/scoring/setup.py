@@ -8,10 +8,10 @@ from citeaudit.datasets.settings import reading_from
 from citeaudit.engines.base import Runtime
 from citeaudit.engines.serving import OPENAI_KEY, Serving
 from citeaudit.errors import InputError
-from citeaudit.scoring.judges import DEFAULT_JUDGE, OVERLAP, calibration, model_of
-from citeaudit.scoring.judges.excerpts import excerpt_first
+from citeaudit.scoring.judges import BY_LANGUAGE, OVERLAP, accuracy, calibration, model_of
 from citeaudit.scoring.judges.known_pairs import require_known_pairs
-from citeaudit.scoring.judges.loading import Remembering, load_judge
+from citeaudit.scoring.judges.languages import by_language
+from citeaudit.scoring.judges.loading import Remembering, as_named, load_judge
 from citeaudit.scoring.judges.local_judge import local_judge
 from citeaudit.scoring.judges.pairs import Judge, JudgeForm, UnreadVerdict
 from citeaudit.scoring.judges.windows import in_windows
@@ -27,19 +27,13 @@ class ScoringSetup(ScoringOptions):
     def __init__(self, options: ScoringOptions) -> None:
         super().__init__(**vars(options))
         self.reading, self.form = reading_from(self), reply_form(self.schema, self.answer_field, self.ids_field)
+        self._judges: dict[str, Judge] = {}
 
-    @cached_property
-    def _judge(self) -> Judge:
+    def _load(self, name: str) -> Judge:
         from platformdirs import user_cache_path
 
-        model, folder = model_of(self.judge), user_cache_path("citeaudit") / "verdicts"
-        if self.judge_prompt and not {"premise", "claim"} <= placeholders(self.judge_prompt):
-            raise InputError("--judge-prompt needs both {premise} and {claim}")
-        if (self.judge_prompt or self.judge_label) and (self.judge_server or model == OVERLAP):
-            raise InputError("--judge-prompt and --judge-label go with a classifier or a text-to-text model")
+        model, folder = model_of(name), user_cache_path("citeaudit") / "verdicts"
         if self.judge_server:
-            if self.judge == DEFAULT_JUDGE:
-                raise InputError("--judge-server: name its model with --judge")
             given = {
                 "engine": "openai",
                 "url": self.judge_server,
@@ -48,14 +42,30 @@ class ScoringSetup(ScoringOptions):
             runtime = Runtime(
                 serving={model: validate(Serving, given, "--judge-server")}, cache=folder, afresh=self.afresh
             )
-            judge = load_judge(self.judge, runtime, allow_unread=True)
-        elif model == OVERLAP:
-            judge = load_judge(self.judge, Runtime())
-        else:
-            judge = in_windows(local_judge(model, JudgeForm(self.judge_prompt, self.judge_label), folder, self.afresh))
-            judge = judge if model == self.judge else excerpt_first(judge)
-        require_known_pairs(judge, self.judge)
-        return judge
+            return load_judge(name, runtime, allow_unread=True)
+        if model == OVERLAP:
+            return load_judge(name, Runtime())
+        form = JudgeForm(self.judge_prompt, self.judge_label)
+        return as_named(name, in_windows(local_judge(model, form, folder, self.afresh)))
+
+    def _trusted(self, name: str) -> Judge:
+        if name not in self._judges:
+            require_known_pairs(judge := self._load(name), name)
+            self._judges[name] = judge
+        return self._judges[name]
+
+    @cached_property
+    def _judge(self) -> Judge:
+        has_form = self.judge_prompt or self.judge_label
+        if self.judge_prompt and not {"premise", "claim"} <= placeholders(self.judge_prompt):
+            raise InputError("--judge-prompt needs both {premise} and {claim}")
+        if has_form and (self.judge_server or model_of(self.judge) in (OVERLAP, BY_LANGUAGE)):
+            raise InputError("--judge-prompt and --judge-label go with a classifier or a text-to-text model as --judge")
+        if self.judge != BY_LANGUAGE:
+            return self._trusted(self.judge)
+        if self.judge_server:
+            raise InputError("--judge-server: name its model with --judge")
+        return by_language(self._trusted, self.language)
 
     @cached_property
     def asked(self) -> Remembering:
@@ -73,20 +83,17 @@ class ScoringSetup(ScoringOptions):
         return pattern
 
     def about_judge(self) -> dict[str, Any]:
-        verdicts = self.asked.verdicts.values()
+        verdicts, name = self.asked.verdicts.values(), " and ".join(self._judges) or self.judge
         return {
-            "name": self.judge,
+            "name": name,
             "verdicts": len(verdicts),
             "premises_cut": sum(verdict.cut for verdict in verdicts),
             "unread": sum(isinstance(verdict, UnreadVerdict) for verdict in verdicts),
-            "wice": calibration.recorded().get(self.judge),
+            "wice": calibration.recorded().get(name),
         }
 
     def judge_notes(self) -> list[str]:
-        about = self.about_judge()
-        if not about["verdicts"]:
-            return []
-        cuts = [f"A statement was too long for it in {count(about['premises_cut'], 'verdict')}."] * bool(
-            about["premises_cut"]
-        )
-        return [" ".join([f"The judge {calibration.in_words(self.judge, about['wice'])}.", *cuts])]
+        notes = [f"The judge {accuracy.in_words(name)}." for name in self._judges]
+        if cut := self.about_judge()["premises_cut"]:
+            notes.append(f"A statement was too long for the judge in {count(cut, 'verdict')}.")
+        return notes

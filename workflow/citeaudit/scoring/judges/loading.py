@@ -8,8 +8,9 @@ from citeaudit.engines.base import Runtime
 from citeaudit.engines.call_cache import CallCache
 from citeaudit.errors import InputError
 from citeaudit.records import Verdict
-from citeaudit.scoring.judges import OVERLAP, model_of
+from citeaudit.scoring.judges import EVIDENCE, EXCERPT, OVERLAP, model_of
 from citeaudit.scoring.judges.chat_judge import chat_judge
+from citeaudit.scoring.judges.evidence import on_evidence
 from citeaudit.scoring.judges.excerpts import excerpt_first
 from citeaudit.scoring.judges.pairs import Judge, Pair
 
@@ -24,10 +25,17 @@ def overlap(pairs: Sequence[Pair]) -> list[Verdict]:
     return verdicts
 
 
+def as_named(name: str, judge: Judge) -> Judge:
+    """The end of a judge's name says how much of a premise its model reads."""
+    if name.endswith(EVIDENCE):
+        return on_evidence(judge)
+    return excerpt_first(judge) if name.endswith(EXCERPT) else judge
+
+
 def load_judge(name: str, runtime: Runtime, allow_unread: bool = False) -> Judge:
     """`overlap`, or a model by its name. The model is loaded at the first pair that no cache holds."""
     if name != model_of(name):
-        return excerpt_first(load_judge(model_of(name), runtime))
+        return as_named(name, load_judge(model_of(name), runtime))
     if name == OVERLAP:
         return overlap
     if runtime.serving_of(name).can.remote:
