@@ -10,7 +10,7 @@ from citeaudit.rerun.cells.cell import CACHE
 from citeaudit.rerun.cells.dvc_guard import keep_all
 from citeaudit.rerun.stages.console import show_stages
 from citeaudit.rerun.stages.invocation import Invocation
-from citeaudit.rerun.stages.lifetime import Lifetime
+from citeaudit.rerun.stages.lifetime import Lifetime, ignore_snakemakes_lock
 from citeaudit.rerun.stages.machine import runs_here
 from citeaudit.rerun.stages.schedule import RECEIPTS, kinds
 from citeaudit.rerun.stages.targets import Targets
@@ -20,6 +20,7 @@ with reported():
     INVOCATION = Invocation(dict(config))
     TARGETS = Targets(INVOCATION)
 
+ignore_snakemakes_lock()
 LIFETIME = Lifetime()
 SCHEDULE = TARGETS.schedule
 LOGS = f"results/logs/{TARGETS.own}"

@@ -102,7 +102,7 @@ def test_a_cuda_build_of_vllm_must_be_given_a_gpu(stored, monkeypatch):
 def test_local_jobs_that_each_need_all_the_memory_run_one_at_a_time(stored):
     change(**COPYING)
     change(pin_automatically=True, search={"shards": 3}, resources={"mem_mb": 10**8})
-    output = shell("snakemake", "--snakefile", ROOT / "Snakefile", "cells", "--cores", "4")
+    output = shell("snakemake", "--snakefile", ROOT / "Snakefile", "cells", "--cores", "4", "--printshellcmds")
     events = re.findall(r"(localrule|Finished jobid: \d+ \(Rule:) generate_search", output)
     assert len(events) >= 6 and all(event == "localrule" for event in events[::2])
 

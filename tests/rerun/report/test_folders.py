@@ -59,6 +59,7 @@ def test_make_reference_leaves_the_users_files_in_every_folder(stored, monkeypat
 def test_snakemake_and_dvc_leave_the_users_files_and_make_damaged_caches_again(tmp_path):
     change(project := repository(tmp_path / "a {2} project"), **COPYING)
     mine = put(project / "results/stored", "tables/notes.md", "figures/sketch.pdf")
+    assert "cells are missing" in run(project, "snakemake", "--dry-run")
     run(project, "snakemake")
     # DVC's own progress bar fails on braces in a path.
     project = project.rename(tmp_path / "a project")

@@ -166,7 +166,10 @@ def figures_of_study_1():
     assert not (by_question("lmfe@2", "success") > by_question("xgrammar@2", "success")).any()
     gained = by_question("xgrammar@2", "success") - by_question("xgrammar@0", "success")
     first, *later = right_by_position("xgrammar", 0)
+    arms = [f"{arm}@{turns}" for arm in ("outlines", "xgrammar", "lmfe") for turns in (0, 1, 2)]
+    fabricated = sorted(rate(cell(arm, "fabricated_per_reference")) for arm in arms)
     return [
+        f"there are {fabricated[0]} to {fabricated[-1]} such IDs per 100 questions",
         f"valid replies {guided_gap('valid', 'none@0', 'xgrammar@0', 'higher')}; success "
         f"{guided_gap('success', 'none@0', 'xgrammar@0', 'inconclusive')} by a regex, and "
         f"{under_another_extractor('success')} by a strict parser",

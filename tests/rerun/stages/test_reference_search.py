@@ -118,6 +118,10 @@ def test_every_figure_of_study_2_is_its_row():
         f"about {needed[0]['questions_needed']} and {needed[1]['questions_needed']} questions",
         f"takes {tokens('think-cite') / tokens('no-search'):.1f} times",
         f"two iterations, at {after(2, 'em_recall', 'generated_tokens') / tokens('no-search'):.1f} times",
+        f"give {100 * after(2, 'em_recall'):.1f} in correctness, and {100 * after(2, 'citation_recall'):.1f} and "
+        f"{100 * after(2, 'citation_recall_independent'):.1f} in citation recall, for "
+        f"{after(2, 'em_recall', 'generated_tokens'):.0f} tokens",
+        f"eight add {lead(*(views('think-cite')[stage]['citation_recall'] for stage in ('2', 'final')))}",
         f"costs {tokens('think-cite') / tokens('no-reflection') - 1:.0%} more",
         f"precision rises by {search_gap('citation_precision', 'no-search', 'higher')} for DeBERTa, and narrowly, by "
         f"{search_gap('citation_precision_independent', 'no-search', 'higher')}",

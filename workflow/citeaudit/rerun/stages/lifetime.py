@@ -91,3 +91,10 @@ def _wait_and_end() -> None:
     for process in [*psutil.Process().children(recursive=True), psutil.Process()]:
         with suppress(psutil.NoSuchProcess):
             process.kill()
+
+
+def ignore_snakemakes_lock() -> None:
+    """A dry run looks for it even with `nolock`, by a pattern that fails in a folder with braces in its name."""
+    from snakemake.persistence import PersistenceBase
+
+    PersistenceBase.lock_warn_only = PersistenceBase.noop
