@@ -39,12 +39,16 @@ def _attribution_bench() -> Iterator[Claim]:
         yield _claim(row["id"], row["question"], row["claim"], row["references"], label)
 
 
+def expertqa_passages(claim: dict) -> list[str]:
+    """A piece of evidence is an address, and for some systems a passage below it."""
+    return [text for piece in claim["evidence"] if (text := piece.partition("\n\n")[2].strip())]
+
+
 def _expertqa() -> Iterator[Claim]:
-    """A piece of evidence is an address, and for some systems a passage below it. A claim needs one to be judged."""
     for number, row in enumerate(row.fields for row in read_json_rows(fetch("rand_val.jsonl"))):
         for system, answer in row["answers"].items():
             for place, claim in enumerate(answer["claims"]):
-                passages = [text for piece in claim["evidence"] if (text := piece.partition("\n\n")[2].strip())]
+                passages = expertqa_passages(claim)
                 if passages and claim["support"] in ("Complete", "Incomplete", "Partial"):
                     name, label = f"{number}-{system}-{place}", claim["support"] == "Complete"
                     yield _claim(name, row["question"], claim["claim_string"], passages, label)

@@ -14,6 +14,7 @@ from citeaudit.scoring.answers.statements import without_marks
 from citeaudit.scoring.judges import ENGLISH_JUDGE, model_of
 from citeaudit.scoring.judges.pairs import Pair
 
+from benchmarks.labelled_claims import expertqa_passages
 from benchmarks.measure import CITEAUDIT, CORES, ROOT, alone, command
 
 _STATEMENTS = 60
@@ -24,7 +25,7 @@ def real_answers(statements: int) -> list[dict]:
     rows = []
     for row in (row.fields for row in read_json_rows(fetch("rand_val.jsonl"))):
         for claim in (claim for answer in row["answers"].values() for claim in answer["claims"]):
-            if passages := [text for piece in claim["evidence"] if (text := piece.partition("\n\n")[2].strip())][:3]:
+            if passages := expertqa_passages(claim)[:3]:
                 marks = "".join(f"[{number + 1}]" for number in range(len(passages)))
                 text = " ".join(without_marks(claim["claim_string"]).split()).rstrip(".")
                 rows.append({"output": f"{text} {marks}.", "docs": [{"text": passage} for passage in passages]})

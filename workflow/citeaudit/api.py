@@ -75,12 +75,10 @@ def score(
         for path in paths[1:]:
             add_labels(result, path, labels_encoding)
     _warn(result.warnings)
-    rows: list[dict[str, Any]] = (
-        [{"metric": name} | asdict(found) for name, found in result.metrics.items()]
-        if by == "metric"
-        else result.rows()
-    )
-    frame = pd.DataFrame(result.statement_rows() if by == "statement" else rows)
+    if by == "metric":
+        frame = pd.DataFrame([{"metric": name} | asdict(found) for name, found in result.metrics.items()])
+    else:
+        frame = pd.DataFrame(result.statement_rows() if by == "statement" else result.rows())
     frame.attrs = {"warnings": result.warnings, **result.extra}
     return frame
 

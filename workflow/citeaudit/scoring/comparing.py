@@ -21,19 +21,15 @@ _NAMED_AT_MOST = 5
 Repeats = list[ScoredQuestion]
 
 
-def _text(question: ScoredQuestion) -> str:
-    return " ".join((question.text or "").split())
-
-
 def _pair_up(first: list[ScoredQuestion], second: list[ScoredQuestion]) -> list[dict[str, Repeats]]:
     """By the question's text. An ID stands in only where texts are missing."""
-    by_text, sides = all(map(_text, first + second)), [dict[str, Repeats](), dict[str, Repeats]()]
+    by_text, sides = all(one.wording for one in first + second), [dict[str, Repeats](), dict[str, Repeats]()]
     texts: dict[str, str] = {}
     for side, questions in zip(sides, (first, second), strict=True):
         for one in questions:
-            if not (key := _text(one) if by_text else one.id):
+            if not (key := one.wording if by_text else one.id):
                 raise InputError(f"{one.where}: has no `question`, and no `id` in both files tells the answers apart")
-            if _text(one) and texts.setdefault(key, _text(one)) != _text(one):
+            if one.wording and texts.setdefault(key, one.wording) != one.wording:
                 raise InputError(f"{one.where}: the ID {key!r} is another question elsewhere")
             side.setdefault(key, []).append(one)
     return sides

@@ -1,11 +1,10 @@
 """Why a file scores as it does: its metrics and causes as tables, and a page of its answers."""
 
-from dataclasses import asdict
 from pathlib import Path
 
-from citeaudit import exhibits
 from citeaudit.errors import InputError
 from citeaudit.exhibits.tables import Table, as_csv
+from citeaudit.exhibits.templates import html_templates
 from citeaudit.files import write_whole
 from citeaudit.scoring.results import FileScores, bounded_interval
 
@@ -15,13 +14,11 @@ _PAGE_MARK = b'<meta name="generator" content="citeaudit score">'
 
 def metric_rows(result: FileScores) -> list[list[str]]:
     """The name, the value with its interval, n and the method. With labels, the corrected recall comes first."""
-    found = {name: asdict(one) for name, one in result.metrics.items()}
-    found |= {name: found[name] | {"at_most": most.value} for name, most in result.ceilings.items()}
     rows = []
     corrected = [
         ("citation_recall", " by your labels", one["citation_recall"]) for one in [result.extra.get("labels")] if one
     ]
-    for name, whose, one in [*corrected, *((name, "", one) for name, one in found.items())]:
+    for name, whose, one in [*corrected, *((name, "", one) for name, one in result.estimates().items())]:
         unit, factor = (", %", 100) if result.scales[name].is_rate else ("", 1)
         rows.append([name + whose + unit, bounded_interval(one, 2, factor), str(one["n"]), one["method"]])
     return rows
@@ -53,15 +50,15 @@ def write_statements(result: FileScores, path: Path) -> None:
 
 def write_answers_page(result: FileScores, name: str, notes: list[str], path: Path) -> None:
     """The answers with the lowest citation recall come first."""
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-    loader = FileSystemLoader([Path(__file__).parent, Path(exhibits.__file__).parent])
-    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    page = environment.get_template("answers.html.j2").render(
-        name=name,
-        metrics=metric_rows(result),
-        notes=list(filter(None, [causes_in_words(result), *notes])),
-        warnings=result.warnings,
-        questions=sorted(result.questions, key=lambda one: one.scores.get("citation_recall", 2)),
+    page = (
+        html_templates(Path(__file__).parent)
+        .get_template("answers.html.j2")
+        .render(
+            name=name,
+            metrics=metric_rows(result),
+            notes=list(filter(None, [causes_in_words(result), *notes])),
+            warnings=result.warnings,
+            questions=sorted(result.questions, key=lambda one: one.scores.get("citation_recall", 2)),
+        )
     )
     write_whole(path, page)

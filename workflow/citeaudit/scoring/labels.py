@@ -20,11 +20,12 @@ from citeaudit.text import count
 
 _LABELS = dict.fromkeys(("1", "1.0", "yes", "y", "true", "supported"), 1.0)
 _LABELS |= dict.fromkeys(("0", "0.0", "no", "n", "false", "unsupported", "not supported"), 0.0)
+Cited = dict[str, tuple[int, ScoredStatement]]
 
 
-def _cited(result: FileScores) -> dict[str, tuple[int, ScoredStatement]]:
+def _cited(result: FileScores) -> Cited:
     """By an ID that follows its content, each statement that cites a passage, with its question's number."""
-    found: dict[str, tuple[int, ScoredStatement]] = {}
+    found: Cited = {}
     for number, question in enumerate(result.questions):
         for place, one in enumerate(question.statements or []):
             if one.premise:
@@ -35,9 +36,9 @@ def _cited(result: FileScores) -> dict[str, tuple[int, ScoredStatement]]:
     return found
 
 
-def _drawn_from(result: FileScores) -> str:
+def _drawn_from(result: FileScores, cited: Cited) -> str:
     """Names all the statements that a sample could have held. Its labels say nothing of others."""
-    texts = sorted((result.questions[number].text or "", one.text) for number, one in _cited(result).values())
+    texts = sorted((result.questions[number].text or "", one.text) for number, one in cited.values())
     return f"set{digest(texts)[:8]}"
 
 
@@ -45,7 +46,8 @@ def write_sample(result: FileScores, path: Path, size: int, seed: int) -> str:
     """The judge's verdict is left out, so that it cannot lead whoever labels."""
     if path.exists() or path.suffix.lower() != ".csv":
         raise InputError(f"{path}: name a .csv file that is not there yet; one that is may hold labels")
-    cited, drawn_from = _cited(result), _drawn_from(result)
+    cited = _cited(result)
+    drawn_from = _drawn_from(result, cited)
     rows = [
         {"statement_id": key, "question": result.questions[cited[key][0]].text}
         | {"statement": cited[key][1].text, "passages": cited[key][1].premise, "label": "", "drawn_from": drawn_from}
@@ -64,13 +66,13 @@ def _letters(*texts: Any) -> str:
     return "".join(plain if 4 * len(plain) >= 3 * len(letters) else letters)
 
 
-def _read_labels(path: Path, result: FileScores, encoding: str) -> dict[str, float]:
+def _read_labels(path: Path, result: FileScores, cited: Cited, encoding: str) -> dict[str, float]:
     """By statement, with NaN for a label that is left empty. A row whose ID is gone is found by its text."""
-    cited, labels = _cited(result), dict[str, float]()
+    labels: dict[str, float] = {}
     by_text = {_letters(result.questions[number].text, one.text): key for key, (number, one) in cited.items()}
     # The columns that are read are plain ASCII, whatever the others were saved in.
     rows = read_rows(path, {"statement_id", "label"}.issubset, "statement_id and label", f"{encoding}:replace")
-    if {as_text(row.fields.get("drawn_from")).lower() for row in rows} - {"", _drawn_from(result)}:
+    if {as_text(row.fields.get("drawn_from")).lower() for row in rows} - {"", _drawn_from(result, cited)}:
         raise InputError(f"{path}: it was drawn from other statements; score that file, with its --rules, or draw anew")
     for row in rows:
         key, label = (as_text(row.fields.get(name)).lower() for name in ("statement_id", "label"))
@@ -114,7 +116,8 @@ def _weights_in_recall(result: FileScores) -> Values:
 
 def add_labels(result: FileScores, path: Path, encoding: str) -> None:
     """A statement that cites nothing is unsupported whoever is asked, so it counts without a label."""
-    cited, given = _cited(result), _read_labels(path, result, encoding)
+    cited = _cited(result)
+    given = _read_labels(path, result, cited, encoding)
     questions = np.array([number for number, _ in cited.values()])
     scores = np.array([one.score or 0.0 for _, one in cited.values()])
     verdicts = np.array([float(one.supported or 0) for _, one in cited.values()])

@@ -44,9 +44,14 @@ class ScoredQuestion:
     ceilings: Scores = field(default_factory=dict)
 
     @property
+    def wording(self) -> str:
+        """Its text, whatever the white space."""
+        return " ".join((self.text or "").split())
+
+    @property
     def key(self) -> str:
         """Its repeats have the same."""
-        return " ".join((self.text or "").split()) or self.id or ""
+        return self.wording or self.id or ""
 
 
 def bounded_interval(found: dict[str, Any], digits: int, factor: float) -> str:
@@ -131,8 +136,12 @@ class FileScores:
         found = [(question, one) for question in self.questions for one in question.statements or [] if one.cause]
         return sorted(found, key=lambda pair: (CAUSES.index(pair[1].cause or ""), pair[1].score or 0))
 
-    def as_json(self) -> dict[str, Any]:
-        metrics = {name: asdict(found) for name, found in self.metrics.items()}
+    def estimates(self) -> dict[str, dict[str, Any]]:
+        """Each metric as JSON has it."""
+        found = {name: asdict(one) for name, one in self.metrics.items()}
         for name, most in self.ceilings.items():
-            metrics[name]["at_most"] = most.value
-        return {"metrics": metrics, "questions": self.rows(), "warnings": self.warnings} | self.extra
+            found[name]["at_most"] = most.value
+        return found
+
+    def as_json(self) -> dict[str, Any]:
+        return {"metrics": self.estimates(), "questions": self.rows(), "warnings": self.warnings} | self.extra

@@ -106,7 +106,7 @@ def _scored(statement: Statement, support: Support) -> ScoredStatement:
     )
 
 
-def _question(item: Item, scorer: AlceScorer, statements: list[Statement]) -> ScoredQuestion:
+def _question(item: Item, scorer: AlceScorer, statements: list[Statement], may_be_unread: bool) -> ScoredQuestion:
     state: State = "answered" if (item.output or "").strip() else "empty"
     if scorer.rules == "strict" and is_refusal(statements):
         state, statements = "refusal", []
@@ -115,7 +115,7 @@ def _question(item: Item, scorer: AlceScorer, statements: list[Statement]) -> Sc
     if scorer.rules == "strict" and item.docs is not None:
         scores["refusal"] = state == "refusal"
     shown = list(map(_scored, statements, supports))
-    ceilings = scorer.score(*answer, at_most=True)
+    ceilings = scorer.score(*answer, at_most=True) if may_be_unread else {}
     return ScoredQuestion(item.where, item.id, item.question, dict(scores), shown, state, dict(ceilings))
 
 
@@ -151,7 +151,8 @@ def score_answers(
     ]
     # All at once, so that the judge can batch them.
     supports_of([statement for own in statements for statement in own], options.asked)
-    questions = list(map(_question, items, scorers, statements))
+    # Only a chat judge can say neither yes nor no.
+    questions = list(map(partial(_question, may_be_unread=bool(options.judge_server)), items, scorers, statements))
     if judged and not any(one.scores or item.docs is not None for one, item in zip(questions, items, strict=True)):
         raise InputError(
             f"{path}: nothing to score against; an answer needs `docs`, `qa_pairs`, `answers` or `claims` (name yours "

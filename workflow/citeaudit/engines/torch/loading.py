@@ -30,7 +30,7 @@ def load_config(name: str, runtime: Runtime) -> Any:
 
 def prepared_device(name: str, runtime: Runtime) -> str:
     if (device := runtime.device_of(name)) != "cpu":
-        if not torch.cuda.is_available():
+        if not has_gpu():
             raise InputError("resources.gpus asks for a GPU, but torch sees none; set it to 0 to use the CPU")
         # On recent cards torch prefers cuDNN's attention in 16 bits. It plans anew for each shape, and has been
         # seen to write wrong text (pytorch issue 193893).

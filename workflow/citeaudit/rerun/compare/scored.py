@@ -24,6 +24,10 @@ class Scored:
     quotes: dict[str, Any] = field(default_factory=dict)
 
     @property
+    def name(self) -> str:
+        return " ".join(map(str, self.labels.stored().values()))
+
+    @property
     def questions(self) -> set[str]:
         return {name for samples in self.views.values() for sample in samples.values() for name in sample.ids}
 

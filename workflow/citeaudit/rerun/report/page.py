@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from citeaudit import exhibits
 from citeaudit.exhibits.charts import Chart
 from citeaudit.exhibits.sections import Section
 from citeaudit.exhibits.tables import Linked, Marked, Table
+from citeaudit.exhibits.templates import html_templates
 from citeaudit.files import write_whole
 from citeaudit.rerun.report.names import TERMS, plain
 
@@ -67,18 +67,10 @@ def as_script(value: Any) -> str:
 
 
 def write_page(folder: Path, page: Page) -> None:
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
     def image(chart: Chart) -> str:
         return base64.b64encode((folder / "figures" / f"{chart.name}.svg").read_bytes()).decode()
 
-    environment = Environment(
-        loader=FileSystemLoader([Path(__file__).parent, Path(exhibits.__file__).parent]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = html_templates(Path(__file__).parent)
     environment.tests.update(
         chart=lambda item: isinstance(item, Chart),
         marked=lambda text: isinstance(text, Marked),

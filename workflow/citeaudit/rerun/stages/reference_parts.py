@@ -99,10 +99,6 @@ def read_parts(folder: Path) -> dict[str, RunPart]:
     return parts
 
 
-def _named(cell: Scored) -> str:
-    return " ".join(map(str, cell.labels.stored().values()))
-
-
 def _require_fit(first: RunPart, second: RunPart) -> None:
     both = f"the parts {first.settings.preset} and {second.settings.preset}"
     held = {(cell.kind, cell.labels): cell for cell in first.scored}
@@ -110,7 +106,7 @@ def _require_fit(first: RunPart, second: RunPart) -> None:
         if other := held.get((cell.kind, cell.labels)):
             divisible = cell.questions and second.settings.studies[cell.study].choosing_questions
             if not divisible or cell.questions & other.questions:
-                raise InputError(f"{both} both hold the cell {_named(cell)}, on some of the same questions")
+                raise InputError(f"{both} both hold the cell {cell.name}, on some of the same questions")
     for key, value in first.settings.statistics:
         if key != "families" and value != getattr(second.settings.statistics, key):
             raise InputError(f"{both} differ in statistics.{key}")
@@ -132,7 +128,7 @@ def _whole_cells(parts: list[RunPart]) -> list[Scored]:
         first = firsts.setdefault((cell.kind, cell.labels.dataset, cell.labels.model), cell)
         if cell.questions != first.questions:
             raise InputError(
-                f"the parts hold {_named(first)} and {_named(cell)} on different questions ({len(first.questions)} "
+                f"the parts hold {first.name} and {cell.name} on different questions ({len(first.questions)} "
                 f"and {len(cell.questions)}), so their scores cannot be compared"
             )
     return cells

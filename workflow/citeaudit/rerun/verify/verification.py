@@ -30,10 +30,6 @@ class Checked:
     gaps: list[float] = field(default_factory=list)
 
 
-def _named(cell: Scored) -> str:
-    return " ".join(map(str, cell.labels.stored().values()))
-
-
 class Verification:
     """Each run of the part has its own draw. A timed cell, or one with no row a question, is not made again."""
 
@@ -60,12 +56,12 @@ class Verification:
                 asked = set(again[key_of(cell)].notes["asked"])
                 for question in sorted(asked ^ cell.questions):
                     why = "it is asked, but has no row" if question in asked else "it has a row, but is not asked"
-                    yield Checked(_named(cell), question, "scores", "differs", [why])
+                    yield Checked(cell.name, question, "scores", "differs", [why])
                 for question in (question for question in drawn if question in asked & cell.questions):
                     yield self._outcome(cell, again[key_of(cell)], question)
 
     def _outcome(self, stored: Scored, again: Scored, question: str) -> Checked:
-        name, digest = _named(stored), digest_of(stored, question)
+        name, digest = stored.name, digest_of(stored, question)
         compared: Literal["tokens and scores", "scores"] = "tokens and scores" if digest else "scores"
         if not (found := differences(stored, again, question, self._tolerance)):
             return Checked(name, question, compared, "same")

@@ -2,7 +2,6 @@
 
 import csv
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
@@ -25,7 +24,6 @@ class Accuracy:
     high: float
     accepted: float
     rejected: float
-    claims: int
 
     def __str__(self) -> str:
         return interval(self.value, self.low, self.high, 1, 100)
@@ -42,24 +40,29 @@ def balanced_accuracy(rows: list[dict[str, str]]) -> Accuracy:
     rejected, accepted = right.sum(axis=1) / claims.sum(axis=1)
     counts = bootstrap_counts(len(questions))
     low, high = percentiles((right @ counts / (claims @ counts)).mean(axis=0))
-    return Accuracy(float(accepted + rejected) / 2, low, high, float(accepted), float(rejected), len(rows))
+    return Accuracy(float(accepted + rejected) / 2, low, high, float(accepted), float(rejected))
 
 
 def stored_verdicts() -> list[dict[str, str]]:
     return list(csv.DictReader(read_text(project_file(VERDICTS)).splitlines()))
 
 
-@cache
-def measured(judge: str) -> dict[str, Accuracy]:
-    """By set of claims; empty for a judge that was not measured."""
+def _by_set(judge: str) -> dict[str, list[dict[str, str]]]:
     sets: dict[str, list[dict[str, str]]] = {}
     for row in (row for row in stored_verdicts() if row["judge"] == judge):
         sets.setdefault(row["set"], []).append(row)
+    return sets
+
+
+def measured(judge: str) -> dict[str, Accuracy]:
+    """By set of claims; empty for a judge that was not measured."""
+    sets = _by_set(judge)
     return {name: balanced_accuracy(rows) for name, rows in sets.items() if len({row["label"] for row in rows}) == 2}
 
 
 def in_words(judge: str) -> str:
-    if found := measured(judge).get(_HEADLINE):
+    if rows := _by_set(judge).get(_HEADLINE):
+        found = balanced_accuracy(rows)
         return (
             f"{judge} accepts {found.accepted:.0%} of the statements that people call supported in {_HEADLINE}, and "
             f"rejects {found.rejected:.0%} of the others. Correct for that with --to-label"

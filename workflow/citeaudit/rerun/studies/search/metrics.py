@@ -4,7 +4,6 @@ from citeaudit.scoring.answers import metrics as alce
 from citeaudit.stats.samples import COUNT, RATE
 
 INDEPENDENT = "_independent"
-CITATIONS = ("citation_recall", "citation_precision")
 LENGTHS = ("words", "statements", "supported_statements", "supported_statements" + INDEPENDENT)
 SEARCH_METRICS = {
     **alce.METRICS,

@@ -9,9 +9,9 @@ from citeaudit.rerun.compare.estimates import ESTIMATE_COLUMNS, INTERVAL_NOTE, E
 from citeaudit.rerun.compare.findings import Subsection
 from citeaudit.rerun.compare.groups import Contrast, Group, System
 from citeaudit.rerun.studies.search.analysis.runs import SearchRuns
-from citeaudit.rerun.studies.search.metrics import CITATIONS, INDEPENDENT, LENGTHS
+from citeaudit.rerun.studies.search.metrics import INDEPENDENT, LENGTHS
 from citeaudit.rerun.studies.search.settings import Search
-from citeaudit.scoring.answers.metrics import CORRECTNESS
+from citeaudit.scoring.answers.metrics import CITATION_METRICS, CORRECTNESS
 from citeaudit.text import count, listed
 
 _COPIED = "This run did not measure the judges: their table is that of the published study."
@@ -22,7 +22,10 @@ def describe(run: SearchRuns, group: Group, estimates: Estimates, judges: str, r
     rows = records(estimates.table)
     correctness, present = CORRECTNESS[run.task], next(iter(group.systems.values()))
     metrics = [
-        name + suffix for suffix in ("", INDEPENDENT) for name in [correctness, *CITATIONS] if name + suffix in present
+        name + suffix
+        for suffix in ("", INDEPENDENT)
+        for name in [correctness, *CITATION_METRICS]
+        if name + suffix in present
     ]
     shown = [
         {"method": method}
@@ -62,7 +65,7 @@ def gains_by_judge(run: SearchRuns, group: Group, search: Search, margins: dict[
         return Subsection()
     rows, shown = [], {method: {"against vanilla": method} for method in others}
     judges = {"": "the reward's judge"} | ({INDEPENDENT: "the independent judge"} if search.independent_judge else {})
-    for name in CITATIONS:
+    for name in CITATION_METRICS:
         for suffix, judge in judges.items():
             metric = name + suffix
             pairs = [Contrast.of(System("vanilla"), System(method)) for method in others]

@@ -9,9 +9,9 @@ from citeaudit.rerun.compare.groups import Group
 from citeaudit.rerun.compare.scored import Scored
 from citeaudit.rerun.settings import Settings
 from citeaudit.rerun.studies.search.analysis.scoring import FINAL
-from citeaudit.rerun.studies.search.metrics import CITATIONS, INDEPENDENT
+from citeaudit.rerun.studies.search.metrics import INDEPENDENT
 from citeaudit.rerun.studies.search.records import SearchRecord, StoredNode
-from citeaudit.scoring.answers.metrics import CORRECTNESS, normalised
+from citeaudit.scoring.answers.metrics import CITATION_METRICS, CORRECTNESS, normalised
 
 _STEP = {"queries", "reflections", "sentence", "end", "error", "generation_reward", "attribution_reward"}
 
@@ -30,7 +30,7 @@ def _holds(passage: str, aliases: list[list[str]]) -> bool:
 
 def cases(group: Group, cells: list[Cell], scored: list[Scored], settings: Settings) -> Iterator[dict[str, Any]]:
     methods, task = [cell.labels.method for cell in cells], scored[0].notes["task"]
-    wanted = [name + end for end in ("", INDEPENDENT) for name in (CORRECTNESS[task], *CITATIONS)]
+    wanted = [name + end for end in ("", INDEPENDENT) for name in (CORRECTNESS[task], *CITATION_METRICS)]
     for position, records in enumerate(zip(*(iter_records(c.path, SearchRecord) for c in cells), strict=True)):
         case: dict[str, Any] = {"id": records[0].id, "question": records[0].question, "answers": []}
         gold = records[0].gold
