@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 import threading
 import time
 
@@ -43,10 +44,9 @@ class Held:
     def stop(self, number, whole_group=False):
         """Gives the output once every process has ended, which none could by finishing its request."""
         (os.killpg if whole_group else os.kill)(self.process.pid, number)
-        self.process.wait(60)
         deadline = time.monotonic() + 60
-        while alive := list(filter(is_alive, self._family)):
-            assert time.monotonic() < deadline, alive
+        while self.process.poll() is None or any(map(is_alive, self._family)):
+            assert time.monotonic() < deadline, (self._family, self._log.read_text())
             time.sleep(0.05)
         self._release.set()
         return self._log.read_text()
@@ -119,3 +119,29 @@ def test_ctrl_c_ends_score_at_once_and_keeps_its_verdicts(server, tmp_path):
     server.requests = []
     shell(*command, XDG_CACHE_HOME=str(folder))
     assert len(server.requests) <= 40 + len(KNOWN) - kept
+
+
+_STUCK = """
+import signal, sys, threading, time
+from citeaudit.rerun.stages import lifetime
+lifetime.GRACE_SECONDS = 0.2
+lifetime.Lifetime().begin([])
+def signal_another_thread():
+    time.sleep(0.3)
+    signal.pthread_kill(threading.get_ident(), signal.SIGTERM)
+threading.Thread(target=signal_another_thread if sys.argv[1] == "asleep" else None).start()
+try:
+    if sys.argv[1] == "tidying":
+        signal.raise_signal(signal.SIGTERM)
+except KeyboardInterrupt:
+    pass
+threading.Event().wait()
+"""
+
+
+@pytest.mark.parametrize("state", ["asleep", "tidying"])
+def test_a_run_ends_even_if_its_main_thread_misses_the_signal_or_hangs_after_it(state):
+    done = subprocess.run(
+        [sys.executable, "-c", _STUCK, state], env=cold_environment(), capture_output=True, text=True, timeout=60
+    )
+    assert done.returncode == 128 + signal.SIGTERM and "the same command goes on" in done.stderr

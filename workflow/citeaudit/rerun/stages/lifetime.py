@@ -10,6 +10,7 @@ import logging
 import os
 import signal
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
@@ -18,8 +19,13 @@ from types import FrameType
 import psutil
 
 from citeaudit.errors import InputError
+from citeaudit.rerun.stages.machine import runs_here
 
+# How long Snakemake may take to tidy up, once it is told to stop.
+GRACE_SECONDS = 30.0
 _LIFELINE = "CITEAUDIT_STDIN_IS_LIFELINE"
+_STOPPING = (signal.SIGINT, signal.SIGTERM)
+_STOPPED = "citeaudit: stopped. Finished work is kept, and the same command goes on from it"
 
 
 class Lifetime:
@@ -33,10 +39,14 @@ class Lifetime:
     def begin(self, locks: list[Path]) -> None:
         for lock in locks:
             _take(lock)
-        reading, self._writing = os.pipe()
+        reading, writing = os.pipe()
         os.dup2(reading, 0)
         os.environ[_LIFELINE] = "1"
-        for number in (signal.SIGINT, signal.SIGTERM):
+        signals, wakeup = os.pipe()
+        os.set_blocking(wakeup, False)
+        signal.set_wakeup_fd(wakeup)
+        Thread(target=_end_on_signal, args=(signals, writing), daemon=True).start()
+        for number in _STOPPING:
             if signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, self._stop)
         if "DVC_STAGE" in os.environ:
@@ -47,16 +57,31 @@ class Lifetime:
     def _stop(self, number: int, frame: FrameType | None) -> None:
         if self._stopped_by is None:
             self._stopped_by = number
-            # Snakemake would report each job that we end as failed.
             logging.disable()
-            os.close(self._writing)
             # On this it cancels a cluster's jobs. On SIGTERM it would wait for them.
             raise KeyboardInterrupt
 
     def exit_if_stopped(self) -> None:
         if self._stopped_by:
-            print("citeaudit: stopped. Finished work is kept, and the same command goes on from it", file=sys.stderr)
+            print(_STOPPED, file=sys.stderr)
             sys.exit(128 + self._stopped_by)
+
+
+def _end_on_signal(signals: int, lifeline: int) -> None:
+    """Python runs a handler only in the main thread, which may sleep through a signal, or hang when interrupted."""
+    while (number := os.read(signals, 1)[0]) not in _STOPPING:
+        pass
+    # Snakemake would report each job that we end as failed.
+    logging.disable()
+    os.close(lifeline)
+    if not runs_here():
+        # A cluster's jobs end only when Snakemake has cancelled them, however long that takes.
+        return
+    time.sleep(GRACE_SECONDS)
+    try:
+        print(_STOPPED, file=sys.stderr, flush=True)
+    finally:
+        os._exit(128 + number)
 
 
 def _take(lock: Path) -> None:
@@ -88,9 +113,12 @@ def end_with_snakemake() -> None:
 
 def _wait_and_end() -> None:
     os.read(0, 1)
-    for process in [*psutil.Process().children(recursive=True), psutil.Process()]:
-        with suppress(psutil.NoSuchProcess):
-            process.kill()
+    try:
+        for child in psutil.Process().children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                child.kill()
+    finally:
+        os.kill(os.getpid(), signal.SIGKILL)
 
 
 def ignore_snakemakes_lock() -> None:
