@@ -175,7 +175,17 @@ def seed_from(*parts: Any) -> int:
 
 
 def is_ledger(path: Path) -> bool:
-    return not path.is_dir() and path.suffix.lower() not in _PAPER_SUFFIXES
+    """arXiv names a download by its number alone, so a file of any other name is told by how it starts."""
+    if path.is_dir() or path.suffix.lower() in _PAPER_SUFFIXES:
+        return False
+    return not starts_with(path, b"%PDF", b"\x1f\x8b")
+
+
+def starts_with(path: Path, *signatures: bytes) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(8).startswith(signatures)
 
 
 def ledger_paths() -> list[Path]:

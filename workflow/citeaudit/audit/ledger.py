@@ -44,6 +44,10 @@ class TableEntry(Strict):
     groups: dict[str, str] = Field(default_factory=dict)
     blocks: dict[str, int] = Field(default_factory=dict)
     places: dict[str, str] = Field(default_factory=dict)
+    # By column: the printed one that held its values and others, as in `61.2 / 70.4`.
+    split_from: dict[str, str] = Field(default_factory=dict)
+    # Why it may not be as printed. While this is set, no check runs on it by itself.
+    misread: str = ""
 
 
 class Call(Strict):

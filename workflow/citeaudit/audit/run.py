@@ -73,7 +73,7 @@ def _audited(ledger: Ledger, name: str, findings: list[Finding], exhibit: str | 
 
 
 def _audit_one(path: Path, typed: Path | None) -> Audit:
-    written = read_yaml(path, as_strings=True) if is_ledger(path) else extraction.extract(path)
+    written = read_yaml(path, as_strings=True) if is_ledger(path) else extraction.extract(path).ledger
     ledger, claims, exhibits, findings = ledger_from(written, path, faults := Faults(path)), [], [], {}
     for name, table in ledger.tables.items():
         if table.entry.out_of:

@@ -64,7 +64,7 @@ def extract(
 
     if out and out.exists():
         raise InputError(f"{out}: is there already, and may hold corrections; name another file")
-    ledger = read_paper(paper)
+    ledger = read_paper(paper).ledger
     text = as_yaml(ledger, "Written by `citeaudit extract`. Check it against the paper before you quote it.")
     if out:
         write_whole(out, text)

@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from citeaudit.audit.checks.prose import sentences_with_changes
-from citeaudit.audit.readers.grids import Paper
-from citeaudit.audit.readers.tables import Unreadable, ledger_table
+from citeaudit.audit.readers.grids import PageBox, Paper
+from citeaudit.audit.readers.tables import NoNumbers, Unreadable, ledger_table
 from citeaudit.errors import InputError
+from citeaudit.files import starts_with
 
 
 def _reader_of(path: Path) -> Callable[[Path], Paper]:
     """Each is slow to import, and `make audit` installs none."""
     suffix = "" if path.is_dir() else path.suffix.lower()
-    if suffix == ".pdf":
+    if suffix == ".pdf" or starts_with(path, b"%PDF"):
         from citeaudit.audit.readers.pdf import read_pdf
 
         return read_pdf
@@ -36,27 +38,30 @@ def _read(path: Path) -> Paper:
         raise InputError(f"{path}: nested too deeply to be read") from error
 
 
-def extract(path: Path) -> dict[str, Any]:
-    paper, tables, unread = _read(path), dict[str, Any](), []
+@dataclass(frozen=True)
+class Extraction:
+    """`boxes` gives the place in a PDF of each cell, by its table, row and column."""
+
+    ledger: dict[str, Any]
+    boxes: dict[tuple[str, str, str], PageBox]
+
+
+def extract(path: Path) -> Extraction:
+    paper, tables, unread, boxes = _read(path), dict[str, Any](), [], {}
     for grid in paper.grids:
         numbered = re.sub(r"[^\w.]+", "-", grid.label.lower()) if grid.label.lower().startswith("table") else ""
+        name = numbered if numbered and numbered not in tables else f"unnumbered-{len(tables) + 1}"
         try:
-            tables[numbered if numbered and numbered not in tables else f"unnumbered-{len(tables) + 1}"] = ledger_table(
-                grid
-            )
+            tables[name], own = ledger_table(grid)
+            boxes |= {(name, *key): box for key, box in own.items()}
         except Unreadable as why:
-            unread.append(
-                {"where": grid.label if grid.place in grid.label else f"{grid.label} ({grid.place})", "why": str(why)}
-            )
+            # A tabular with no caption and no numbers only lays out authors or pictures.
+            if numbered or not isinstance(why, NoNumbers):
+                where = grid.label if grid.place in grid.label else f"{grid.label} ({grid.place})"
+                unread.append({"where": where, "why": str(why)})
     if not paper.grids:
         unread.append({"where": "The paper", "why": "no table was found in it"})
     prose = [{"where": place, "says": one} for place, text in paper.prose for one in sentences_with_changes(text)]
     name = path.resolve().name
-    return {
-        "paper": name,
-        "title": paper.title or name,
-        "check_tables": True,
-        "tables": tables,
-        "unread": unread,
-        "prose": prose,
-    }
+    ledger = {"paper": name, "title": paper.title or name, "check_tables": True}
+    return Extraction(ledger | {"tables": tables, "unread": unread, "prose": prose}, boxes)

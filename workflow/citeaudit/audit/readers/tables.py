@@ -8,13 +8,19 @@ from typing import Any
 
 from citeaudit.audit.ledger import MAX_CELLS
 from citeaudit.audit.printed import is_printed
-from citeaudit.audit.readers.grids import GridEntry, Line, PrintedGrid, is_numeric
+from citeaudit.audit.readers.grids import GridEntry, Line, PageBox, PrintedGrid, is_numeric
+from citeaudit.audit.readers.misreading import sign_of_misreading
+from citeaudit.audit.readers.notation import drop_shared_units, settle_commas
 
 _HEADER_LINES = 4
 
 
 class Unreadable(Exception):
     """Why a table is left out of the ledger."""
+
+
+class NoNumbers(Unreadable):
+    """It was read, and is of words."""
 
 
 @dataclass
@@ -30,12 +36,17 @@ def _texts(line: Line) -> list[str]:
     return [entry.text for entry in line.entries]
 
 
+def _is_number(text: str) -> bool:
+    return is_printed(text) or is_printed(text, is_count=True)
+
+
 def _has_numbers(line: Line) -> bool:
     return any(map(is_numeric, _texts(line)[1:]))
 
 
 def _is_heading(line: Line) -> bool:
-    return len(set(_texts(line)) - {""}) == 1 and not _has_numbers(line)
+    texts = set(_texts(line)) - {""}
+    return len(texts) == 1 and not _has_numbers(line)
 
 
 def _header_size(lines: list[Line]) -> int:
@@ -68,11 +79,15 @@ def _column_names(header: list[Line], width: int) -> list[str]:
 
 
 def _label_columns(body: list[Line]) -> int:
-    """The first column, and those after it with no number, as far as they are needed to tell rows apart."""
+    """The first column, and those after it that hold no values, as far as they are needed to tell rows apart."""
     width = 1
-    while width < len(body[0].entries) - 1 and not any(is_numeric(_texts(line)[width]) for line in body):
-        labels = [tuple(_texts(line)[:width]) for line in body]
+    while width < len(body[0].entries) - 1:
+        labels, texts = [tuple(_texts(line)[:width]) for line in body], [_texts(line)[width] for line in body]
         if len(set(labels)) == len(labels) and all(map(all, labels)):
+            break
+        # A setting, such as the number of shots, takes the same few values under each label.
+        setting = all(re.fullmatch(r"\d+\D{0,2}|\D*", text) for text in texts) and 2 * len(set(texts)) <= len(texts)
+        if 2 * sum(map(is_numeric, texts)) > len(texts) - texts.count("") and not setting:
             break
         width += 1
     return width
@@ -116,10 +131,14 @@ def _halves(lines: list[Line]) -> list[Line]:
 
 
 def _rows(lines: list[Line]) -> list[_Row]:
+    group = ""
+    # A title across the whole table names no column.
+    while len(lines) > 2 and _is_heading(lines[0]) and _texts(lines[0])[0] and not _has_numbers(lines[1]):
+        group, lines = max(_texts(lines[0])), [replace(lines[1], ruled=False), *lines[2:]]
     size, width = _header_size(lines), len(lines[0].entries)
     if not (body := [line for line in lines[size:] if not _is_heading(line)]):
-        raise Unreadable("it holds no numbers")
-    names, labels, rows, group, block = _column_names(lines[:size], width), _label_columns(body), list[_Row](), "", 0
+        raise NoNumbers("it holds no numbers")
+    names, labels, rows, block = _column_names(lines[:size], width), _label_columns(body), list[_Row](), 0
     corner, outer = _texts(lines[size - 1])[0], _outer_labels(body, labels - 1)
     for line in lines[size:]:
         texts, block = _texts(line), block + line.ruled
@@ -140,19 +159,22 @@ def _rows(lines: list[Line]) -> list[_Row]:
     return rows
 
 
-def _split_values(rows: list[_Row]) -> None:
+def _split_values(rows: list[_Row]) -> dict[str, str]:
+    """Gives the printed column that each new one came from."""
     columns = dict.fromkeys(name for row in rows for name in row.cells)
     parts = {name: _several_values(name, [row.cells[name] for row in rows if name in row.cells]) for name in columns}
+    parts = {name: [one if one not in columns else f"{name}: {one}" for one in own] for name, own in parts.items()}
     for row in rows:
         whole, row.cells = row.cells, {}
         for name, cell in whole.items():
-            own = [part if part not in columns else f"{name}: {part}" for part in parts[name]]
-            values = [GridEntry(text.strip()) for text in cell.text.split("/")]
+            own, values = parts[name], [GridEntry(text.strip(), box=cell.box) for text in cell.text.split("/")]
             # Which of several values is bold is not known.
             row.cells |= dict(zip(own, values, strict=True)) if len(own) == len(values) else {name: cell}
+    return {part: name for name, own in parts.items() for part in own}
 
 
-def ledger_table(grid: PrintedGrid) -> dict[str, Any]:
+def ledger_table(grid: PrintedGrid) -> tuple[dict[str, Any], dict[tuple[str, str], PageBox]]:
+    """With the place of each cell, if it is from a PDF."""
     if len(grid.lines) < 2:
         raise Unreadable(grid.why or "it has fewer than two lines")
     width = max(len(line.entries) for line in grid.lines)
@@ -160,16 +182,18 @@ def ledger_table(grid: PrintedGrid) -> dict[str, Any]:
         raise Unreadable(f"it has more than the limit of {MAX_CELLS:,} cells")
     for line in grid.lines:
         line.entries += [GridEntry()] * (width - len(line.entries))
-    _split_values(rows := _rows(_halves(grid.lines)))
+    split_from = _split_values(rows := _rows(_halves(grid.lines)))
+    settle_commas([row.cells for row in rows])
+    drop_shared_units([row.cells for row in rows])
     labels = Counter(row.label for row in rows)
     names = _distinct(
         [f"{row.group} / {row.label}" if row.group and labels[row.label] > 1 else row.label for row in rows]
     )
     named, every = dict(zip(names, rows, strict=True)), [cell for row in rows for cell in row.cells.values()]
-    numbers = Counter(name for row in rows for name, cell in row.cells.items() if is_printed(cell.text))
+    numbers = Counter(name for row in rows for name, cell in row.cells.items() if _is_number(cell.text))
     if max(numbers.values(), default=0) < min(2, len(rows)):
-        raise Unreadable("it has no column of numbers")
-    counts = all(re.fullmatch(r"\d+|[1-9]\d{0,2}(,\d{3})+", cell.text) for cell in every if is_numeric(cell.text))
+        raise NoNumbers("it has no column of numbers")
+    counts = all(is_printed(cell.text, is_count=True) for cell in every if _is_number(cell.text))
     columns = list(dict.fromkeys(name for row in rows for name in row.cells))
     texts = {name: {c: row.cells.get(c, GridEntry()).text for c in columns} for name, row in named.items()}
     blocks = list(dict.fromkeys(row.block for row in rows))
@@ -180,6 +204,7 @@ def ledger_table(grid: PrintedGrid) -> dict[str, Any]:
         },
         "groups": {name: row.group for name, row in named.items()},
         "blocks": {name: blocks.index(row.block) + 1 for name, row in named.items() if len(blocks) > 1},
+        "split_from": split_from,
         "places": {name: row.place for name, row in named.items()},
     }
     table = {
@@ -191,4 +216,6 @@ def ledger_table(grid: PrintedGrid) -> dict[str, Any]:
             name: {c: t if is_printed(t, counts) else None for c, t in own.items()} for name, own in texts.items()
         },
     }
-    return table | {key: kept for key, values in extras.items() if (kept := {k: v for k, v in values.items() if v})}
+    table |= {"misread": why} if (why := grid.why or sign_of_misreading(texts)) else {}
+    table |= {key: kept for key, values in extras.items() if (kept := {k: v for k, v in values.items() if v})}
+    return table, {(name, c): cell.box for name, row in named.items() for c, cell in row.cells.items() if cell.box}

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from citeaudit.audit.readers.grids import MAX_PAPER_BYTES, MAX_SOURCE_BYTES
+from citeaudit.audit.readers.latex.branches import without_comments
 from citeaudit.errors import InputError
 from citeaudit.files import MEGABYTE, files_in, require_file
 
@@ -18,10 +19,9 @@ MAX_DEPTH, MAX_INPUTS = 20, 2000
 _INPUT = re.compile(
     r"\\(?:input|include|subfile)(?:\s*\{([^{}]*)\}|\s+([\w./-]+))|\\(?:sub)?import\{([^{}]*)\}\{([^{}]*)\}"
 )
-_COMMENT = re.compile(r"(?m)((?<!\\)(?:\\\\)*)%.*$")
-_LEFT_OUT = re.compile(
-    r"\\iffalse\b.*?\\(?:fi|else)\b|\\begin\{(comment|verbatim|lstlisting)\}.*?\\end\{\1\}", re.DOTALL
-)
+# Stands in the text for an input that was not found, with its number in `missing`.
+MISSING_INPUT = re.compile(r"\\missinginput\{(\d+)\}")
+_PACKAGE = re.compile(r"\\usepackage(?:\[[^\]]*\])?\{([^{}]*)\}")
 Files = Callable[[str], bytes | None]
 
 
@@ -51,7 +51,7 @@ def _unpacked(path: Path) -> dict[str, bytes]:
         for name, size, read in members():
             if (total := total + size) > MAX_PAPER_BYTES:
                 raise _too_large(path, MAX_PAPER_BYTES)
-            if name.lower().endswith((".tex", ".tab", ".txt")):
+            if name.lower().endswith((".tex", ".tab", ".txt", ".sty")):
                 found[posixpath.normpath(name)] = read()
     except (OSError, EOFError, RuntimeError, tarfile.TarError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{path}: not a PDF, LaTeX, Markdown, ledger or readable archive ({error})") from error
@@ -70,9 +70,7 @@ def _in_folder(folder: Path) -> Files:
 
 
 def _bare(content: bytes) -> str:
-    """Without what LaTeX would skip, and with every line where it was."""
-    text = _COMMENT.sub(r"\1", content.decode(errors="replace").replace("\r\n", "\n"))
-    return _LEFT_OUT.sub(lambda match: "\n" * match[0].count("\n"), text)
+    return without_comments(content.decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _main_of(path: Path, names: list[str], read: Files) -> str:
@@ -80,6 +78,10 @@ def _main_of(path: Path, names: list[str], read: Files) -> str:
         n for n in names if re.search(r"\\documentclass(?![^{]*\{(?:subfiles|standalone)\})", _bare(read(n) or b""))
     ]
     mains = [name for name in mains if Path(name).stem.lower() in ("main", "ms", "paper")][:1] or mains
+    # A template's own example may lie beside the paper, as ACL's does. It has no table, or far fewer.
+    if len(mains) > 1:
+        tables = {name: "".join(_assembled(path, name, read).lines).count("begin{tabular") for name in mains}
+        mains = [name for name in mains if 2 * tables[name] >= max(tables.values())]
     if len(mains) != 1:
         found = f"several files could be the main one ({', '.join(mains)}); name one" if mains else ""
         raise InputError(f"{path}: {found or 'no .tex file here has a documentclass'}")
@@ -88,11 +90,15 @@ def _main_of(path: Path, names: list[str], read: Files) -> str:
 
 @dataclass
 class LatexSource:
-    """`missing` are the inputs that are not inside the paper's folder, each with its place."""
+    """`missing` are the inputs that are not inside the paper's folder, each with its place.
+
+    `styles` is the text of the packages that are.
+    """
 
     lines: list[str] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
     missing: list[tuple[str, str]] = field(default_factory=list)
+    styles: str = ""
 
 
 def read_source(path: Path) -> LatexSource:
@@ -108,10 +114,16 @@ def read_source(path: Path) -> LatexSource:
     else:
         require_file(path, MAX_PAPER_BYTES)
         read, main = (files := _unpacked(path)).get, _main_of(path, list(files), files.get)
+    return _assembled(path, main, read)
+
+
+def _assembled(path: Path, main: str, read: Files) -> LatexSource:
     source, sizes = LatexSource(), list[int]()
 
     def add(name: str, depth: int) -> None:
-        text = _bare(read(name) or b"").partition(r"\end{document}")[0]
+        text = _bare(read(name) or b"")
+        if depth and r"\documentclass" in text:
+            text = re.sub(r"\\(?:begin|end)\{document\}", "", text)
         sizes.append(len(text))
         if depth > MAX_DEPTH or len(sizes) > MAX_INPUTS:
             raise InputError(f"{path}: more than the limit of {MAX_INPUTS:,} inputs, or nested over {MAX_DEPTH} deep")
@@ -129,7 +141,11 @@ def read_source(path: Path) -> LatexSource:
                     if found := next((option for option in options if read(option) is not None), None):
                         add(found, depth + 1)
                     else:
+                        source.lines[-1] += rf"\missinginput{{{len(source.missing)}}}"
                         source.missing.append((wanted, place))
 
     add(main, 0)
+    packages = {name.strip() for names in _PACKAGE.findall("".join(source.lines)) for name in names.split(",")}
+    for name in sorted(packages)[:MAX_INPUTS]:
+        source.styles += _bare(read(posixpath.normpath(posixpath.join(posixpath.dirname(main), f"{name}.sty"))) or b"")
     return source

@@ -1,0 +1,157 @@
+"""Which runs of a page are the table beside a caption."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from citeaudit.audit.readers.grids import is_numeric
+from citeaudit.audit.readers.pdf.captions import Caption, opens_a_caption
+from citeaudit.audit.readers.pdf.layout import Box, Run, hull, is_row, lines_of, text_of
+from citeaudit.audit.readers.pdf.page import Page
+
+ABOVE, BELOW = -1, 1
+# In points: how far a table may be from its caption, and the gap between two columns from the page's middle.
+_REACH, _GUTTER = 45, 20
+_SUBCAPTION = re.compile(r"\([a-z]\) |Panel [A-Z]\b")
+
+
+@dataclass(frozen=True)
+class Region:
+    """`cut_short` says that rows of numbers go on beyond it."""
+
+    page: Page
+    runs: list[Run]
+    rules: list[Box]
+    cut_short: bool = False
+
+    @property
+    def box(self) -> Box:
+        return hull([*self.runs, *self.rules])
+
+
+def _edge(box: Box, side: int) -> float:
+    return box.bottom if side == BELOW else box.top
+
+
+def _distance(box: Box, edge: float, side: int) -> float:
+    return side * (_edge(box, -side) - edge)
+
+
+def has_numbers(line: list[Run]) -> bool:
+    return len(line) > 1 and any(is_numeric(run.text) for run in line[1:])
+
+
+def _frames(page: Page, start: Box, side: int) -> list[Box]:
+    """How far across each table reaches: as its rules do or, where it has none, as its column of the page."""
+    edge, middle = _edge(start, side), page.sheet.centre
+    beyond = [rule for rule in page.rules if side * (rule.middle - edge) + 2 > 0 and rule.width > 40]
+    # A short caption at the margin may not reach its table, and the gap between columns is seldom on the middle.
+    left = 0 if start.left < middle - _GUTTER else min(start.left, middle)
+    right = page.sheet.right if start.right > middle + _GUTTER else max(start.right, middle)
+    column = replace(start, left=left, right=right)
+    for across in (start, column):
+        near = sorted((rule for rule in beyond if rule.overlap(across) > 0), key=lambda rule: side * rule.middle)
+        if near and side * (near[0].middle - edge) < 8 * _REACH:
+            frames: list[Box] = []
+            close = (rule for rule in near if abs(rule.middle - near[0].middle) < _REACH)
+            for rule in sorted(close, key=lambda rule: -rule.width):
+                frames += [] if any(rule.overlap(frame) > 0 for frame in frames) else [rule]
+            return [*sorted(frames, key=lambda frame: frame.left), column]
+    return [column]
+
+
+def _region(page: Page, start: Box, frame: Box, side: int, others: list[Run]) -> Region | None:
+    """The lines next to `start`, as far as the last that is a row or has a rule beyond it."""
+    edge = _edge(start, side)
+    inside = [run for run in page.runs if run.overlap(frame) > 0 and side * (run.middle - edge) > 0]
+    rules = [rule for rule in page.rules if rule.overlap(frame) > 0 and side * (rule.middle - edge) > -2]
+    whole = [rule for rule in rules if abs(rule.left - frame.left) + abs(rule.right - frame.right) < 8]
+    lines = lines_of([run for run in inside if not run.turned])[::side]
+    taken, end, reach = list[list[Run]](), 0, _REACH
+    for line in lines:
+        box, em = hull(line), max(line[0].size, 7)
+        # A rule carries the table over the space around it, and so does a heading that is turned on its side.
+        for stone in sorted([*rules, *(run for run in inside if run.turned)], key=lambda one: side * one.middle):
+            if side * (_edge(stone, side) - edge) > 0 and side * (box.middle - stone.middle) > 0:
+                edge = _edge(stone, side) if _distance(stone, edge, side) < reach else edge
+        closed = any(side * (rule.middle - box.middle) > 0 for rule in whole)
+        opened = any(side * (rule.middle - box.middle) < 0 for rule in whole)
+        outside = box.left < frame.left - 6 or box.right > frame.right + 6
+        wordy = not is_row(line) and len(text_of(line).split()) > 6 and box.width > 0.8 * min(frame.width, 240)
+        if any(run in others or opens_a_caption(run.text) for run in line):
+            break
+        if _distance(box, edge, side) > reach or (outside and not (closed and has_numbers(line))):
+            break
+        if (wordy and not closed) or len(taken) - end > (12 if closed and opened else 3):
+            break
+        if taken and opened and not closed and not has_numbers(line) and _distance(box, edge, side) > 0.8 * em:
+            break
+        taken.append(line)
+        edge, reach = max(edge, _edge(box, side), key=lambda y: side * y), (2.5 if closed and opened else 1.5) * em
+        ruled = any(0 < side * (rule.middle - box.middle) < 1.5 * em for rule in whole)
+        end = len(taken) if is_row(line) or (ruled and opened) else end
+    # A heading over some columns is the first line, and no row.
+    while side == ABOVE and 0 < end < len(taken) and hull(taken[end]).left > frame.left + 15:
+        if any(hull(taken[end]).middle < rule.middle < hull(taken[end - 1]).middle for rule in whole):
+            break
+        end += 1
+    if sum(map(is_row, taken[:end])) < 2:
+        return None
+    runs, after = [run for line in taken[:end] for run in line], lines[end : end + 1]
+    span = hull(runs)
+    rules = [rule for rule in rules if span.top - 12 < rule.middle < span.bottom + 12]
+    drawn = range(min(run.order.start for run in runs) - 200, max(run.order.stop for run in runs) + 200)
+    runs += [
+        run
+        for run in inside
+        if run.turned
+        and run.order.start in drawn
+        and run.overlap(span) > -40
+        and run.bottom > span.top - 12
+        and run.top < span.bottom
+    ]
+    cut_short = any(
+        sum(is_numeric(run.text) for run in line) > 2 and _distance(hull(line), _edge(span, side), side) < 12
+        for line in after
+    )
+    return Region(page, runs, rules, cut_short)
+
+
+def _parts(region: Region) -> Iterator[Region]:
+    """Tables that stand one above the other have a rule each, with nothing but a subcaption between."""
+    widest = max((rule.width for rule in region.rules), default=0)
+    rules = sorted((rule for rule in region.rules if rule.width > 0.6 * widest), key=lambda rule: rule.middle)
+    cuts = [(-1e9, -1e9)]
+    for upper, lower in pairwise(rules):
+        between = lines_of([run for run in region.runs if upper.middle < run.middle < lower.middle])
+        same = abs(upper.left - lower.left) + abs(upper.right - lower.right) < 3
+        if (not between and lower.middle - upper.middle > (7 if same else 2)) or (
+            between and not any(map(is_row, between)) and not same and _SUBCAPTION.match(text_of(between[0]))
+        ):
+            cuts.append((upper.middle, lower.middle))
+    for (_, top), (bottom, _) in pairwise([*cuts, (1e9, 1e9)]):
+        own = [rule for rule in region.rules if top <= rule.middle <= bottom]
+        runs = _without_notes([run for run in region.runs if top < run.middle < bottom], own)
+        if sum(map(is_row, lines_of(runs))) > 1:
+            yield replace(region, runs=runs, rules=own)
+
+
+def _without_notes(runs: list[Run], rules: list[Box]) -> list[Run]:
+    """Beyond its outer rules, a table has only rows. The rest is a subcaption or a note."""
+    if len(rules) < 2:
+        return runs
+    box, lines = hull(rules), lines_of(runs)
+    above = [line for line in lines if hull(line).middle < box.top]
+    below = [line for line in lines if hull(line).middle > box.bottom]
+    notes = [] if any(map(has_numbers, below)) else below
+    notes += above if not any(map(is_row, above)) or _SUBCAPTION.match(text_of(above[0])) else []
+    return [run for line in lines if line not in notes for run in line]
+
+
+def regions_beside(page: Page, start: Box, side: int, captions: list[Caption]) -> list[Region]:
+    others = [run for caption in captions for run in caption.runs]
+    *ruled, column = _frames(page, start, side)
+    found = [region for frame in ruled if (region := _region(page, start, frame, side, others))]
+    found = found or [region for region in [_region(page, start, column, side, others)] if region]
+    return [part for region in found for part in _parts(region)]
