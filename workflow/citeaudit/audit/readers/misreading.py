@@ -19,7 +19,7 @@ def sign_of_misreading(texts: dict[str, dict[str, str]]) -> str:
             return f"its {name} has no name"
         if re.search(r"[a-z)\]] \d+\.\d\d*(?: \d+\.\d+)+$", name):
             return f"the name of its row {name!r} ends in numbers"
-        for column, text in row.items():
+        for text in row.values():
             if is_printed(text) or not re.search(r"\d", text):
                 continue
             if _TWO_NUMBERS.search(text) and not re.search("[A-Za-z]{3}", text):

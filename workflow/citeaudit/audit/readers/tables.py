@@ -49,6 +49,11 @@ def _is_heading(line: Line) -> bool:
     return len(texts) == 1 and not _has_numbers(line)
 
 
+def _heads_rows(line: Line) -> bool:
+    """It is no line of the header, though it may stand over some columns only."""
+    return _is_heading(line) and bool(_texts(line)[0] or line.ruled)
+
+
 def _header_size(lines: list[Line]) -> int:
     """Down to the first rule, and past it while lines still name columns."""
     first = next((n for n, line in enumerate(lines) if n and _has_numbers(line)), 1)
@@ -60,7 +65,7 @@ def _header_size(lines: list[Line]) -> int:
         if n and line.entries[0].text and re.search(r"\d\.\d|^\.\d", " ".join(_texts(line)[1:]))
     ]
     size = ruled if ruled and (ruled <= first or ruled <= min(decimals, default=first + 1) <= first + 1) else 1
-    while size < min(first, _HEADER_LINES) and not (_is_heading(lines[size]) and _texts(lines[size])[0]):
+    while size < min(first, _HEADER_LINES) and not _heads_rows(lines[size]):
         size += 1
     return size
 
@@ -122,7 +127,7 @@ def _outer_labels(body: list[Line], columns: int) -> dict[int, list[str]]:
 def _halves(lines: list[Line]) -> list[Line]:
     """A long table that is folded, with its header twice side by side."""
     names, half = _texts(lines[0]), len(lines[0].entries) // 2
-    if not (names[0] and half > 1 and names[:half] == names[half:]):
+    if not (names[0] and len(set(names)) > 1 and names[:half] == names[half:]):
         return lines
     left, right = (
         [replace(line, entries=line.entries[part]) for line in lines] for part in (slice(half), slice(half, None))
@@ -191,7 +196,7 @@ def ledger_table(grid: PrintedGrid) -> tuple[dict[str, Any], dict[tuple[str, str
     )
     named, every = dict(zip(names, rows, strict=True)), [cell for row in rows for cell in row.cells.values()]
     numbers = Counter(name for row in rows for name, cell in row.cells.items() if _is_number(cell.text))
-    if max(numbers.values(), default=0) < min(2, len(rows)):
+    if max(numbers.values(), default=0) < min(2, len(rows) or 1):
         raise NoNumbers("it has no column of numbers")
     counts = all(is_printed(cell.text, is_count=True) for cell in every if _is_number(cell.text))
     columns = list(dict.fromkeys(name for row in rows for name in row.cells))

@@ -16,13 +16,16 @@ TABULARS = {
     **dict.fromkeys(("tabular*", "tabularx", "tabulary", "xltabular", "NiceTabular*", "NiceTabularX"), "{[{"),
 }
 _BOLD = "\x01"
+# Bold text does not reach into maths.
+_PLAIN_MATHS = re.compile(r"(?s)(?!.*\\(?:mathbf|bm|bold|pmb))[^$\d]*\$[^$\\\d]*\d")
 _SILENT = """
 centering raggedright raggedleft arraybackslash tiny scriptsize footnotesize small normalsize large Large LARGE huge
-selectfont it itshape em rm rmfamily sf sffamily tt ttfamily sc scshape sl slshape upshape mdseries normalfont cal xspace
-strut noindent indent par relax protect hfill hfil hss vfill smallskip medskip bigskip newline linebreak nobreak null
-allowbreak displaystyle textstyle scriptstyle scriptscriptstyle left right big Big bigl bigr leavevmode unskip unboldmath
-ignorespaces endhead endfirsthead endfoot endlastfoot hline botrule colrule morecmidrules footnotemark fi else nonumber
-begingroup endgroup bgroup egroup rowcolors thinspace enspace negthinspace tabularnewline maketitle newpage clearpage
+selectfont it itshape em rm rmfamily sf sffamily tt ttfamily sc scshape sl slshape upshape mdseries normalfont cal
+xspace strut noindent indent par relax protect hfill hfil hss vfill smallskip medskip bigskip newline linebreak
+nobreak null allowbreak displaystyle textstyle scriptstyle scriptscriptstyle left right big Big bigl bigr leavevmode
+unskip unboldmath ignorespaces endhead endfirsthead endfoot endlastfoot hline botrule colrule morecmidrules
+footnotemark fi else nonumber begingroup endgroup bgroup egroup rowcolors thinspace enspace negthinspace
+tabularnewline maketitle newpage clearpage
 """
 _SIGNS = {
     "textminus": "−",
@@ -34,6 +37,9 @@ _SIGNS = {
     "textdaggerdbl": "‡",
     "dag": "†",
     "ddag": "‡",
+    "ddagger": "‡",
+    "S": "§",
+    "P": "¶",
     "textpercent": "%",
     "percent": "%",
     "textuparrow": "↑",
@@ -116,7 +122,10 @@ def entry_of(nodes: list[Any]) -> GridEntry:
     except (AttributeError, IndexError, KeyError, TypeError, ValueError):
         # pylatexenc fails so on a macro that lacks an argument.
         text = "".join(node.latex_verbatim() for node in nodes if node)
-    return GridEntry(tidy(text.replace(_BOLD, "")), _BOLD in re.split(r"\d", text)[0])
+    bold = _BOLD in re.split(r"\d", text)[0]
+    if bold and _PLAIN_MATHS.match("".join(node.latex_verbatim() for node in nodes if node)):
+        bold = False
+    return GridEntry(tidy(text.replace(_BOLD, "")), bold)
 
 
 def plain(text: str) -> str:

@@ -11,15 +11,17 @@ import pypdfium2
 from citeaudit.audit.readers.grids import MAX_PAPER_BYTES, TABLE_NUMBER, TABLE_WORD, Line, Paper, PrintedGrid
 from citeaudit.audit.readers.pdf.captions import Caption, captions_on
 from citeaudit.audit.readers.pdf.columns import lines_in
-from citeaudit.audit.readers.pdf.layout import Box, lines_of
 from citeaudit.audit.readers.pdf.page import Page, read_page
-from citeaudit.audit.readers.pdf.regions import ABOVE, BELOW, Region, has_numbers, regions_beside
+from citeaudit.audit.readers.pdf.regions import ABOVE, BELOW, Region, region_overleaf, regions_beside, regions_unnamed
 from citeaudit.errors import InputError
 from citeaudit.files import require_file
 
 MAX_PAGES = 500
+# No sentence runs over a table.
+BREAK = "\n\n"
 _MENTION = re.compile(rf"\b{TABLE_WORD} ?({TABLE_NUMBER})")
 _MAY_BE_A_CAPTION = re.compile(rf"(?:{TABLE_WORD}|(?m:^)table) ?(?:{TABLE_NUMBER})(?![,)\d]| [a-z]{{2}})")
+_MAY_BE_ROWS = re.compile(r"(?m)(?:^[^\n]{0,200}[A-Za-z][^\n]{0,200} [\d.]*\d\.\d+\W{0,3}\n){2}")
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,10 @@ class _Document:
         for number, page in enumerate(document):
             with closing(page), closing(page.get_textpage()) as text:
                 self.texts.append(text.get_text_range().replace("\ufffe", ""))
-                if _MAY_BE_A_CAPTION.search(self.texts[-1]):
+                if _MAY_BE_A_CAPTION.search(self.texts[-1]) or _MAY_BE_ROWS.search(self.texts[-1]):
                     self._pages[number] = read_page(page, text, number)
-        self.found = [one for page in list(self._pages.values()) for one in _on_page(page)]
+        self.laid_out = list(self._pages.values())
+        self.found = [one for page in self.laid_out for one in _on_page(page)]
 
     def page(self, number: int) -> Page:
         if number not in self._pages:
@@ -53,12 +56,11 @@ class _Document:
     def prose(self, number: int, tables: list[Region]) -> str:
         if number not in self._pages:
             return " ".join(self.texts[number].split())
-        floats = {run for region in tables if region.page.number == number for run in region.runs}
-        floats |= {
-            run for one in self.found if one.page.number == number and one.caption.sure for run in one.caption.runs
-        }
-        text = " ".join("¶" if run in floats else run.text for run in self._pages[number].runs)
-        return re.sub(r"(?:¶ ?)+", "¶ ", re.sub(r"(?<=[a-z])- (?=[a-z])", "", text))
+        captions = [one.caption for one in self.found if one.page.number == number and one.caption.sure]
+        floats = {at for page, at in _keys(tables) if page == number}
+        floats |= {run.order.start for caption in captions for run in caption.runs}
+        text = " ".join(BREAK if run.order.start in floats else run.text for run in self._pages[number].runs)
+        return re.sub(f"(?:{BREAK} ?)+", BREAK, re.sub(r"(?<=[a-z])- (?=[a-z])", "", text))
 
 
 def _on_page(upright: Page) -> Iterator[_Found]:
@@ -67,7 +69,7 @@ def _on_page(upright: Page) -> Iterator[_Found]:
         captions = list(captions_on(page))
         sure = [caption for caption in captions if caption.sure]
         for caption in captions:
-            yield _Found(caption, page, {s: regions_beside(page, caption.box, s, sure) for s in (ABOVE, BELOW)})
+            yield _Found(caption, page, {s: regions_beside(page, caption, s, sure) for s in (ABOVE, BELOW)})
 
 
 def _captions(found: list[_Found]) -> list[_Found]:
@@ -84,39 +86,25 @@ def _captions(found: list[_Found]) -> list[_Found]:
     return [one for one in kept if all(rank(one)) or first[one.caption.label] is one]
 
 
+def _keys(regions: list[Region]) -> set[tuple[int, int]]:
+    return {key for region in regions for key in region.keys}
+
+
 def _own_tables(found: list[_Found]) -> list[list[Region]]:
     """No table has two captions. Those with a table on one side only choose first, and give away the usual side."""
     usual = max((ABOVE, BELOW), key=lambda side: sum(bool(one.sides[side] and not one.sides[-side]) for one in found))
     chosen, taken = dict[int, list[Region]](), set[tuple[int, int]]()
 
-    def keys(regions: list[Region]) -> set[tuple[int, int]]:
-        return {(region.page.number, run.order.start) for region in regions for run in region.runs}
+    def free(number: int) -> list[int]:
+        sides = found[number].sides
+        return [side for side in (usual, -usual) if sides[side] and taken.isdisjoint(_keys(sides[side]))]
 
-    def free(one: _Found) -> list[int]:
-        return [side for side in (usual, -usual) if one.sides[side] and taken.isdisjoint(keys(one.sides[side]))]
-
-    while waiting := [number for number in range(len(found)) if number not in chosen]:
-        number = min(
-            waiting, key=lambda n: (not found[n].caption.sure, len(free(found[n])), usual not in free(found[n]))
-        )
-        chosen[number] = found[number].sides[sides[0]] if (sides := free(found[number])) else []
-        taken |= keys(chosen[number])
+    for page in dict.fromkeys(one.page.number for one in found):
+        while waiting := [n for n, one in enumerate(found) if one.page.number == page and n not in chosen]:
+            number = min(waiting, key=lambda n: (not found[n].caption.sure, len(free(n)), usual not in free(n)))
+            chosen[number] = found[number].sides[free(number)[0]] if free(number) else []
+            taken |= _keys(chosen[number])
     return [chosen[number] for number in range(len(found))]
-
-
-def _overleaf(region: Region, document: _Document) -> Region | None:
-    """The rest of a table that ends its page, where the next page starts with rows and no caption."""
-    page, box = region.page, region.box
-    beneath = [run for run in page.runs if run.overlap(box) > 0 and run.top > box.bottom]
-    if len(lines_of(beneath)) > 2 or page.number + 1 == len(document.texts):
-        return None
-    after = replace(document.page(page.number + 1), degrees=page.degrees)
-    lines = lines_of([run for run in after.runs if run.overlap(box) > 0])[:4]
-    first = next((n for n, line in enumerate(lines) if len(line) > 2), None)
-    if first is None or any(_MENTION.match(line[0].text) for line in lines[:first]):
-        return None
-    start = Box(box.left, box.right, 0, lines[first][0].top - 8)
-    return next(iter(regions_beside(after, start, BELOW, [])), None)
 
 
 def _go_on(grid: PrintedGrid, more: list[Line]) -> bool:
@@ -126,6 +114,17 @@ def _go_on(grid: PrintedGrid, more: list[Line]) -> bool:
     header = [[entry.text for entry in line.entries] for line in grid.lines[:4]]
     grid.lines += [line for line in more if [entry.text for entry in line.entries] not in header]
     return True
+
+
+def _follow(grid: PrintedGrid, region: Region, document: _Document, used: list[Region]) -> None:
+    """Over the later pages that it goes on on with no caption."""
+    while region.ends_its_page and region.page.number + 1 < len(document.texts):
+        rest = region_overleaf(region, replace(document.page(region.page.number + 1), degrees=region.page.degrees))
+        if not rest or rest.keys & _keys(used):
+            return
+        if not _go_on(grid, lines_in(rest)):
+            grid.why = f"rows in other columns follow it on {rest.page.place}"
+        used.append(region := rest)
 
 
 def _grids(document: _Document) -> tuple[list[PrintedGrid], list[Region]]:
@@ -139,17 +138,14 @@ def _grids(document: _Document) -> tuple[list[PrintedGrid], list[Region]]:
         for number, region in enumerate(regions, 1):
             why = "rows of numbers go on beyond where it seems to end" if region.cut_short else ""
             grid = PrintedGrid(label + f", part {number}" * (len(regions) > 1), text, place, lines_in(region), why)
-            earlier = next((other for other in reversed(grids) if other.label == label and other.lines), None)
-            if not (earlier and (one.caption.continues or earlier.caption == text) and _go_on(earlier, grid.lines)):
-                grids.append(earlier := grid)
-            while region in one.sides[BELOW] + used[len(used) - 1 :] and (rest := _overleaf(region, document)):
-                if any(other.page.number == rest.page.number and set(rest.runs) & set(other.runs) for other in used):
-                    break
-                if not any(map(has_numbers, lines_of(rest.runs))):
-                    break
-                if not _go_on(earlier, lines_in(rest)):
-                    earlier.why = f"it may go on on {rest.page.place}, in other columns"
-                used.append(region := rest)
+            whole = next((other for other in reversed(grids) if other.label == label and other.lines), None)
+            if not (whole and (one.caption.continues or whole.caption == text) and _go_on(whole, grid.lines)):
+                grids.append(whole := grid)
+            _follow(whole, region, document, used)
+    for page in document.laid_out:
+        for region in regions_unnamed(page, _keys(used)):
+            grids.append(PrintedGrid(f"The table at {page.place}", "", page.place, lines_in(region)))
+            used.append(region)
     return grids, used
 
 

@@ -77,7 +77,7 @@ def _whole(page: Page, at: int) -> list[Run]:
 
 def captions_on(page: Page) -> Iterator[Caption]:
     for at, run in enumerate(page.runs):
-        if run.turned or not re.match(f"{_PREFIX}[TtÇ]", run.text):
+        if run.turned or not re.match(f"{_PREFIX}[TtÇB]", run.text):
             continue
         name = _NAME.match(text_of(_line_from(page.runs, at)))
         if not (name and (after := _AFTER_NAME.match(name["rest"]))) or _is_inside_a_paragraph(page.runs, at):
@@ -85,4 +85,5 @@ def captions_on(page: Page) -> Iterator[Caption]:
         runs = _whole(page, at)
         text = text_of(runs)[name.start("rest") + after.end() :].strip()
         sure = after[0].strip() not in (".", "") or not name["rest"] or run.bold or run.text[:3].isupper()
+        sure = sure or bool(_CONTINUED.match(text))
         yield Caption(f"Table {name[1]}", re.sub(r"(?<=[a-z])- (?=[a-z])", "", text), hull(runs), runs, sure)

@@ -36,7 +36,7 @@ def _columns(rows: list[Row]) -> list[Box]:
             apart += [row] if [0] in found and [1] in found else []
             across += [0, 1] in found
         numbers = any(is_numeric(cell.text) for row in apart for cell in row.cells if _under(cell, pair) == [1])
-        if across >= max(len(apart), 1) and not numbers:
+        if across >= max(len(apart), 1) * (2 if numbers else 1):
             # The wide spaces of a justified line part no columns.
             columns[number : number + 2] = [hull(pair)]
         else:

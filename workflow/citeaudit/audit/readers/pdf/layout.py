@@ -72,6 +72,8 @@ def _goes_on(run: Run, word: Run) -> bool:
         return False
     if re.search(r"\S ?[±/]$", run.text) or re.fullmatch(r"±[\d.%]*|/", word.text):
         return gap < 0.8 * em
+    if run.text[-1] in "→×+=·∼~≈<>≤≥" and " " in run.text:
+        return gap < _WORD_SPACE * em
     if re.fullmatch(r"[+−-]?\d{1,3}( \d{3})*", run.text) and re.match(r"\d{3}(?!\d)", word.text):
         return gap < 0.35 * em
     # Two numbers stand apart however close they are, unless the second is in brackets.
@@ -83,6 +85,9 @@ def _goes_on(run: Run, word: Run) -> bool:
 def extended(run: Run, word: Run) -> Run:
     em = max(run.size, word.size)
     between = " " * (word.left - run.right > em / 8)
+    if re.search(r"\d,$", run.text) and re.match(r"\d{3}(?!\d)", word.text) and word.left - run.right < em / 5:
+        # TeX's maths puts a thin space after any comma.
+        between = ""
     shift = word.bottom - word.size / 4 - (run.bottom - run.size / 4)
     if run.text[-1].isdigit() and word.size < 0.85 * em and abs(shift) > em / 12 and not re.search("[_^]", run.text):
         between = "^" if shift < 0 else "_"

@@ -25,9 +25,8 @@ _BOLD_FONT = re.compile(
     r"|[-+.]Bd?I?$|txb|Bol$",
     re.IGNORECASE,
 )
-_ACCENTS = dict(
-    zip("´`¨ˆ˜¯˘˙ˇ¸˚˝", "\u0301\u0300\u0308\u0302\u0303\u0304\u0306\u0307\u030c\u0327\u030a\u030b", strict=True)
-)
+_COMBINING = "\u0301\u0300\u0308\u0302\u0303\u0304\u0306\u0307\u030c\u0327\u030a\u030b"
+_ACCENTS = dict(zip("´`¨ˆ˜¯˘˙ˇ¸˚˝", _COMBINING, strict=True))
 _THICKEST_RULE = 2.6
 _MOST_OBJECTS = 20_000
 # Left, bottom, right and top.
@@ -71,6 +70,8 @@ def _letter(text: pypdfium2.PdfTextPage, index: int, code: int, style: _Style) -
     """Some publishers' fonts give their minus sign as a control character, or as a 2. Its shape gives it away."""
     if code == 2:
         return "-"
+    if 0xD800 <= code < 0xDC00:
+        code = 0x10000 + (code - 0xD800) * 0x400 + pdfium.FPDFText_GetUnicode(text, index + 1) % 0x400
     letter = chr(code) if code < 0x110000 and unicodedata.category(chr(code))[0] != "C" else UNKNOWN
     if letter in ("2", UNKNOWN):
         left, bottom, right, top = text.get_charbox(index)
@@ -85,6 +86,8 @@ def _words(text: pypdfium2.PdfTextPage) -> list[_Word]:
     x, y, box, raw = ctypes.c_double(), ctypes.c_double(), pdfium.FS_RECTF(), text.raw
     for index in range(text.count_chars()):
         code = pdfium.FPDFText_GetUnicode(raw, index)
+        if 0xDC00 <= code < 0xE000:
+            continue
         if code in (10, 13, 32, 160) or not (drawn := pdfium.FPDFText_GetTextObject(raw, index)):
             spaced = True
             continue

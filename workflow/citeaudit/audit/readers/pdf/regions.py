@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from citeaudit.audit.readers.grids import is_numeric
 from citeaudit.audit.readers.pdf.captions import Caption, opens_a_caption
@@ -28,6 +28,16 @@ class Region:
     @property
     def box(self) -> Box:
         return hull([*self.runs, *self.rules])
+
+    @property
+    def keys(self) -> set[tuple[int, int]]:
+        """Of its runs, in the whole document."""
+        return {(self.page.number, run.order.start) for run in self.runs}
+
+    @property
+    def ends_its_page(self) -> bool:
+        box = self.box
+        return len(lines_of([run for run in self.page.runs if run.overlap(box) > 0 and run.top > box.bottom])) < 3
 
 
 def _edge(box: Box, side: int) -> float:
@@ -61,10 +71,17 @@ def _frames(page: Page, start: Box, side: int) -> list[Box]:
     return [column]
 
 
-def _region(page: Page, start: Box, frame: Box, side: int, others: list[Run]) -> Region | None:
+def _drawn_with(page: Page, caption: Caption, side: int) -> list[Run]:
+    """What is drawn next to a caption, until that passes to its other side. Text that a table runs into is not."""
+    runs = page.runs[::side]
+    after = runs[runs.index(caption.runs[-1 if side == BELOW else 0]) + 1 :]
+    return list(takewhile(lambda run: side * (run.middle - _edge(caption.box, side)) > 0, after))
+
+
+def _region(page: Page, runs: list[Run], start: Box, frame: Box, side: int, others: set[int]) -> Region | None:
     """The lines next to `start`, as far as the last that is a row or has a rule beyond it."""
     edge = _edge(start, side)
-    inside = [run for run in page.runs if run.overlap(frame) > 0 and side * (run.middle - edge) > 0]
+    inside = [run for run in runs if run.overlap(frame) > 0 and side * (run.middle - edge) > 0]
     rules = [rule for rule in page.rules if rule.overlap(frame) > 0 and side * (rule.middle - edge) > -2]
     whole = [rule for rule in rules if abs(rule.left - frame.left) + abs(rule.right - frame.right) < 8]
     lines = lines_of([run for run in inside if not run.turned])[::side]
@@ -79,7 +96,7 @@ def _region(page: Page, start: Box, frame: Box, side: int, others: list[Run]) ->
         opened = any(side * (rule.middle - box.middle) < 0 for rule in whole)
         outside = box.left < frame.left - 6 or box.right > frame.right + 6
         wordy = not is_row(line) and len(text_of(line).split()) > 6 and box.width > 0.8 * min(frame.width, 240)
-        if any(run in others or opens_a_caption(run.text) for run in line):
+        if any(run.order.start in others or opens_a_caption(run.text) for run in line):
             break
         if _distance(box, edge, side) > reach or (outside and not (closed and has_numbers(line))):
             break
@@ -126,10 +143,14 @@ def _parts(region: Region) -> Iterator[Region]:
     for upper, lower in pairwise(rules):
         between = lines_of([run for run in region.runs if upper.middle < run.middle < lower.middle])
         same = abs(upper.left - lower.left) + abs(upper.right - lower.right) < 3
-        if (not between and lower.middle - upper.middle > (7 if same else 2)) or (
-            between and not any(map(is_row, between)) and not same and _SUBCAPTION.match(text_of(between[0]))
-        ):
-            cuts.append((upper.middle, lower.middle))
+        following = lines_of([run for run in region.runs if run.middle > lower.middle])[:1]
+        if not between:
+            parted = lower.middle - upper.middle > (7 if same else 2)
+        else:
+            header_follows = all(is_row(line) and not has_numbers(line) for line in following)
+            is_subcaption = any(_SUBCAPTION.match(text_of(line)) for line in between)
+            parted = is_subcaption and not any(map(has_numbers, between)) and (header_follows or not same)
+        cuts += [(upper.middle, lower.middle)] if parted else []
     for (_, top), (bottom, _) in pairwise([*cuts, (1e9, 1e9)]):
         own = [rule for rule in region.rules if top <= rule.middle <= bottom]
         runs = _without_notes([run for run in region.runs if top < run.middle < bottom], own)
@@ -139,9 +160,10 @@ def _parts(region: Region) -> Iterator[Region]:
 
 def _without_notes(runs: list[Run], rules: list[Box]) -> list[Run]:
     """Beyond its outer rules, a table has only rows. The rest is a subcaption or a note."""
-    if len(rules) < 2:
+    wide = [rule for rule in rules if rule.width > 0.6 * max(other.width for other in rules)]
+    if len(wide) < 2:
         return runs
-    box, lines = hull(rules), lines_of(runs)
+    box, lines = hull(wide), lines_of(runs)
     above = [line for line in lines if hull(line).middle < box.top]
     below = [line for line in lines if hull(line).middle > box.bottom]
     notes = [] if any(map(has_numbers, below)) else below
@@ -149,9 +171,42 @@ def _without_notes(runs: list[Run], rules: list[Box]) -> list[Run]:
     return [run for line in lines if line not in notes for run in line]
 
 
-def regions_beside(page: Page, start: Box, side: int, captions: list[Caption]) -> list[Region]:
-    others = [run for caption in captions for run in caption.runs]
+def _regions(page: Page, runs: list[Run], start: Box, side: int, others: set[int]) -> list[Region]:
     *ruled, column = _frames(page, start, side)
-    found = [region for frame in ruled if (region := _region(page, start, frame, side, others))]
-    found = found or [region for region in [_region(page, start, column, side, others)] if region]
+    found = [region for frame in ruled if (region := _region(page, runs, start, frame, side, others))]
+    found = found or [region for region in [_region(page, runs, start, column, side, others)] if region]
     return [part for region in found for part in _parts(region)]
+
+
+def regions_beside(page: Page, caption: Caption, side: int, captions: list[Caption]) -> list[Region]:
+    others = {run.order.start for other in captions for run in other.runs}
+    drawn = _regions(page, _drawn_with(page, caption, side), caption.box, side, others)
+    return drawn or _regions(page, page.runs, caption.box, side, others)
+
+
+def region_overleaf(region: Region, page: Page) -> Region | None:
+    """The rest of a table that ends its page, where the next `page` starts with rows and no caption."""
+    box = region.box
+    lines = lines_of([run for run in page.runs if run.overlap(box) > 0])[:4]
+    first = next((number for number, line in enumerate(lines) if len(line) > 2), None)
+    if first is None or any(opens_a_caption(text_of(line)) for line in lines[:first]):
+        return None
+    found = _regions(page, page.runs, Box(box.left, box.right, 0, lines[first][0].top - 8), BELOW, set())
+    return next((one for one in found if any(map(has_numbers, lines_of(one.runs)))), None)
+
+
+def regions_unnamed(page: Page, taken: set[tuple[int, int]]) -> Iterator[Region]:
+    """Tables with no caption: named rows of decimals between two rules of one length."""
+    runs = [run for run in page.runs if (page.number, run.order.start) not in taken]
+    rules = [rule for rule in page.rules if rule.width > 80][:200]
+    for top in rules:
+        if not any(r.top > top.bottom + 20 and abs(r.left - top.left) + abs(r.right - top.right) < 3 for r in rules):
+            continue
+        region = _region(page, runs, replace(top, bottom=top.top - 1), top, BELOW, set())
+        for part in _parts(region) if region else ():
+            header, *lines = lines_of(part.runs)
+            named = [line for line in lines if has_numbers(line) and not is_numeric(line[0].text)]
+            decimals = sum(bool(re.search(r"\d\.\d", text_of(line[1:]))) for line in named)
+            if decimals > 1 and 2 * len(named) > len(lines) and not any(run.turned for run in header):
+                runs = [run for run in runs if run not in part.runs]
+                yield part

@@ -13,6 +13,8 @@ from citeaudit.audit.readers.grids import is_numeric
 from citeaudit.audit.readers.pdf.layout import Box, Run, hull, joined, lines_of
 from citeaudit.audit.readers.pdf.regions import Region
 
+_LOOK_AHEAD = 30
+
 
 @dataclass
 class Row:
@@ -76,7 +78,7 @@ def _as_drawn(runs: list[Run], rules: list[Box]) -> list[Row]:
     rows, at = list[Row](), 0
     while at < len(runs):
         stack = _stack_from(runs, at, rules)
-        if not rows or not _is_next_in(rows[-1].cells, stack[0]):
+        if not rows or not _is_next_in(rows[-1].cells, runs[at : at + _LOOK_AHEAD]):
             rows.append(Row([]))
         after = next(iter(runs[at + len(stack) :]), None)
         lines = _own_lines(stack, rows[-1].cells, after)
@@ -85,16 +87,19 @@ def _as_drawn(runs: list[Run], rules: list[Box]) -> list[Row]:
     return rows
 
 
-def _is_next_in(row: list[Run], run: Run) -> bool:
-    last = row[-1]
+def _is_next_in(row: list[Run], coming: list[Run]) -> bool:
+    last, run = row[-1], coming[0]
     if run.left < last.right - 0.5 * run.size and not (run.turned and run.left > last.left):
         return False
-    # A row may begin to the right of where the one above it ended.
-    return (
-        run.middle < max(cell.bottom for cell in row) + 0.2 * run.size
-        or any(abs(cell.middle - last.middle) > run.size / 3 for cell in row)
-        or (not is_numeric(last.text) and len(row) > 1)
-    )
+    # One that is lower spans rows, unless a whole row begins to the right of where this one ended.
+    level = min(cell.middle for cell in row) + 0.3 * run.size
+    rest = [run]
+    for later in coming[1:]:
+        if later.right < rest[-1].left:
+            break
+        rest.append(later)
+    is_a_row = sum(abs(one.middle - run.middle) < 0.3 * run.size for one in rest) >= len(row)
+    return any(one.middle < max(level, last.bottom) for one in rest) or not is_a_row
 
 
 def _agrees_with_the_page(rows: list[Row]) -> bool:
@@ -110,7 +115,7 @@ def _spread(rows: list[Row]) -> None:
     for row, middle in zip(rows, middles, strict=True):
         for cell in row.cells:
             far, slack = 2 * cell.middle - middle, 0.75 * cell.size
-            if abs(cell.middle - middle) < 0.3 * cell.size or (len(cell.parts) > 1 and abs(cell.top - middle) < slack):
+            if min(abs(cell.middle - middle), abs(cell.top + cell.size / 2 - middle)) < 0.3 * cell.size:
                 continue
             step = 1 if far > middle else -1
             others = [(other, at) for other, at in zip(rows, middles, strict=True) if step * (at - middle) > 0][::step]
@@ -120,9 +125,22 @@ def _spread(rows: list[Row]) -> None:
                 other.spanning.append(cell)
 
 
+def _as_placed(runs: list[Run]) -> list[Row]:
+    """A label between two rows goes with the upper one."""
+    rows: list[Row] = []
+    for line in lines_of(runs):
+        above = rows[-1].cells if rows else []
+        close = above and line[0].middle - above[-1].middle < 0.9 * line[0].size
+        if close and not any(run.overlap(cell) > 0 for run in line for cell in above):
+            rows[-1].cells = sorted(above + line, key=lambda run: run.left)
+        else:
+            rows.append(Row(line))
+    return rows
+
+
 def rows_of(region: Region) -> list[Row]:
     rows = _as_drawn(sorted(region.runs, key=lambda run: run.order.start), region.rules)
     if not _agrees_with_the_page(rows):
-        return [Row(line) for line in lines_of(region.runs)]
+        rows = _as_placed(region.runs)
     _spread(rows)
     return rows
