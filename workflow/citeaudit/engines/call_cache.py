@@ -80,7 +80,8 @@ class CallCache:
         if not self._runtime.reuse:
             arrived = dict(stream(list(calls))) if calls else {}
             return [arrived[position] for position in range(len(calls))]
-        keys = [digest(asdict(call))[:_KEY_LENGTH] for call in calls]
+        ties, hashes = self._runtime.ties, (digest(asdict(call)) for call in calls)
+        keys = [(ties.recall(one) if ties else one)[:_KEY_LENGTH] for one in hashes]
         if missing := {key: call for key, call in zip(keys, calls, strict=True) if key not in self._known}:
             asked = list(missing)
             with self._new_file() as write:

@@ -2,7 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
+
+from citeaudit.files import digest
 
 # How far two logits may move against each other between processors, or between batches. See docs/verifying.md.
 TOLERANCES = {"float32": 1e-3, "float16": 0.0625, "bfloat16": 0.5}
@@ -28,14 +31,31 @@ class Tie(NamedTuple):
 
 @dataclass
 class NearTies:
-    """`turned` gives the token to take at some places. `met` collects the other ties within the tolerance."""
+    """`turned` gives the token to take at some places. `met` collects the other ties within the tolerance.
+
+    Tries at one question share the folder `calls`, so that each pays only for what its turned ties change.
+    They share `by_call` too, the ties that each of those calls met.
+    """
 
     tolerance: float
     turned: Mapping[Place, int] = field(default_factory=dict)
     met: list[Tie] = field(default_factory=list)
+    calls: Path | None = None
+    by_call: dict[str, list[Tie]] = field(default_factory=dict)
+
+    def _key(self, request: str) -> str:
+        own = sorted((place.tokens, token) for place, token in self.turned.items() if place.request == request)
+        return digest(request, own) if own else request
+
+    def recall(self, request: str) -> str:
+        """Meets again the ties of a call that was made before. Gives the key that its reply is cached under."""
+        self.met += self.by_call.get(key := self._key(request), [])
+        return key
 
     def decide(self, place: Place, chosen: int, runners_up: Mapping[int, float]) -> int:
         if place in self.turned:
             return self.turned[place]
-        self.met += [Tie(gap, place, token) for token, gap in runners_up.items() if gap <= self.tolerance]
+        close = [Tie(gap, place, token) for token, gap in runners_up.items() if gap <= self.tolerance]
+        self.met += close
+        self.by_call.setdefault(self._key(place.request), []).extend(close)
         return chosen

@@ -37,16 +37,18 @@ def _beside_the_draw(
     logits: NDArray[np.floating], temperature: float, draw: float, chosen: int, tolerance: float
 ) -> dict[int, float]:
     """A draw falls in one token's stretch of the cumulative odds. Moved a little to either side, it is likeliest to
-    fall in the widest stretch within reach. Each comes with the change of logits that would take it there.
+    fall in the widest stretch within reach. Rounding mostly moves it far less than it may, so shorter reaches count
+    too. Each token comes with the change of logits that would take the draw there.
     """
-    ends = (weights := _cumulative(logits, temperature)) / weights[-1]
-    low, high = special.expit(special.logit(draw) + np.array([-tolerance, tolerance]) / temperature)
-    within, found = np.diff(np.clip(ends, low, high), prepend=low), {}
-    for side in (np.arange(chosen), np.arange(chosen + 1, len(ends))):
-        if within[side].any():
-            token = int(side[within[side].argmax()])
-            edge = ends[token] if token < chosen else ends[token - 1]
-            found[token] = temperature * float(abs(special.logit(edge) - special.logit(draw)))
+    ends, found = (weights := _cumulative(logits, temperature)) / weights[-1], {}
+    for reach in (tolerance / 100, tolerance / 10, tolerance):
+        low, high = special.expit(special.logit(draw) + np.array([-reach, reach]) / temperature)
+        within = np.diff(np.clip(ends, low, high), prepend=low)
+        for side in (np.arange(chosen), np.arange(chosen + 1, len(ends))):
+            if within[side].any():
+                token = int(side[within[side].argmax()])
+                edge = ends[token] if token < chosen else ends[token - 1]
+                found[token] = temperature * float(abs(special.logit(edge) - special.logit(draw)))
     return found
 
 

@@ -33,7 +33,7 @@ class Job:
             gpus=gpus_of(self.cells, settings),
             batch=settings.resources.batch,
             reuse=not task.cells[0].labels.timed,
-            cache=None if task.only else calls,
+            cache=(runtime.ties.calls if runtime.ties else None) if task.only else calls,
         )
 
     def fill(self, cells: list[OpenCell], make: Maker, size: int | None = None, together: bool = False) -> None:

@@ -3,7 +3,9 @@
 import heapq
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from citeaudit.engines.near_ties import TOLERANCES, NearTies, Place, Tie
@@ -12,7 +14,7 @@ from citeaudit.rerun.stages.reference_parts import RunPart
 from citeaudit.rerun.verify.differences import differences, digest_of
 from citeaudit.rerun.verify.remaking import Remaker, key_of
 
-MOST_TRIES = 8
+MOST_TRIES = 24
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,11 @@ class Verification:
         return sum(self.remaker.seconds(map(key_of, cells), drawn) for cells, drawn in self.draws)
 
     def outcomes(self) -> Iterator[Checked]:
+        with TemporaryDirectory() as calls:
+            self._shared = NearTies(self._tolerance, calls=Path(calls))
+            yield from self._outcomes()
+
+    def _outcomes(self) -> Iterator[Checked]:
         for cells, drawn in self.draws:
             self.remaker.fetch(cells[0].study)
             again = self.remaker.scores(map(key_of, cells), drawn)
@@ -77,7 +84,7 @@ class Verification:
             if not queue:
                 break
             total, turned = heapq.heappop(queue)
-            ties = NearTies(self._tolerance, {tie.place: tie.token for tie in turned})
+            ties = replace(self._shared, turned={tie.place: tie.token for tie in turned}, met=[])
             again = self.remaker.scores([key_of(stored)], [question], ties)[key_of(stored)]
             if not differences(stored, again, question, self._tolerance):
                 return turned
