@@ -11,8 +11,10 @@ unexport PYTHONDONTWRITEBYTECODE
 run: setup
 	$(BIN)/citeaudit run
 
+# Through the environment, so that no name is read by the shell.
+audit: export CITEAUDIT_PAPER := $(value PAPER)
 audit: .venv/.audit
-	@$(BIN)/citeaudit audit
+	@$(BIN)/citeaudit audit $(if $(value PAPER),-- "$$CITEAUDIT_PAPER")
 
 setup: .venv/.setup
 

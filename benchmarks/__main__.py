@@ -5,7 +5,7 @@ import importlib
 import os
 import platform
 
-PARTS = ("commands", "reading", "grid", "large", "search", "analysis", "quick", "scoring", "judges")
+PARTS = ("commands", "reading", "grid", "large", "search", "analysis", "quick", "scoring", "judges", "papers")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -1,11 +1,8 @@
-"""Scoring many answers, and reading a paper."""
+"""Scoring many answers."""
 
 import json
-import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-import pypdfium2
 
 from benchmarks.measure import CITEAUDIT, command
 
@@ -27,13 +24,3 @@ def main(scale: float) -> None:
             )
             print(f"  scoring {size:,} answers: {seconds[-1]:.1f} s", flush=True)
         print(f"  that is {seconds[1] / seconds[0]:.1f} times as long; at most 12")
-        papers = (
-            sorted(Path(mirror).resolve().glob("papers/*.pdf"))
-            if (mirror := os.environ.get("CITEAUDIT_MIRROR"))
-            else []
-        )
-        for paper in papers:
-            taken = command([*CITEAUDIT, "audit", paper], folder)[0]
-            print(f"  auditing a PDF of {len(pypdfium2.PdfDocument(paper))} pages: {taken:.1f} s")
-        if not papers:
-            print("  no PDF was timed: put one in the folder `papers` of CITEAUDIT_MIRROR")

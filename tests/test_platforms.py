@@ -48,7 +48,7 @@ def test_the_lock_resolves_to_wheels_and_pins_them_all_on_every_supported_platfo
     with ThreadPoolExecutor(2) as pool:
         for where, done in zip(wanted, pool.map(lambda pair: resolve(*pair), wanted), strict=True):
             assert done.returncode == 0, (where, done.stderr)
-            assert {"torch", "pdfplumber"} <= dict(pins_in(done.stdout)).keys()
+            assert {"torch", "pypdfium2"} <= dict(pins_in(done.stdout)).keys()
             assert pins_in(done.stdout) <= locked, f"{where}: run `make lock`"
 
 

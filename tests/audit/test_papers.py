@@ -13,9 +13,10 @@ from pathlib import Path
 import pytest
 from citeaudit.audit.checks.arithmetic import check_arithmetic
 from citeaudit.audit.ledger import PrintedTable, TableEntry
-from citeaudit.audit.readers.extraction import extract
+from citeaudit.audit.readers import extraction
 from common import shell
 from matplotlib.figure import Figure
+from papers import RESULTS, changed, grid, markdown
 from projects import plan, publish, rows_of
 
 PREAMBLE = r"\documentclass{article}\newcommand{\best}[1]{\textbf{#1}}\def\ours{Kestrel}\begin{document}"
@@ -30,36 +31,10 @@ Small & Base & 61.0 $\pm$ 0.4 & $-$0.5 & 40.1 / 50.2 \\
 Large & Base & 70.1 $\pm$ 0.3 & -- & 42.1 / 52.2 \\ \hline
 \end{tabular}\end{table}
 """
-RESULTS = [
-    ["Model", "A", "B", "C", "Avg."],
-    ["One", "60.0", "70.0", "80.3", "70.1"],
-    ["Two", "50.5", "61.0", "72.0", "61.1"],
-    ["Three", "40.0", "55.0", "91.0", "62.0"],
-    ["Four", "45.0", "52.0", "68.0", "55.0"],
-    ["Five", "30.0", "44.0", "58.0", "44.0"],
-]
 
 
-def markdown(rows, caption="Table 1: Accuracy."):
-    head, *body = (f"| {' | '.join(row)} |" for row in rows)
-    return "\n".join([caption, "", head, "|" + "---|" * len(rows[0]), *body, "", ""])
-
-
-def changed(rows, **cells):
-    """A cell is named by its row's number and its column's, as r2c4."""
-    rows = copy.deepcopy(rows)
-    for name, text in cells.items():
-        rows[int(name[1])][int(name[3])] = text
-    return rows
-
-
-@pytest.fixture
-def accused(cli, tmp_path):
-    def run(text, verdict="contradicted"):
-        (tmp_path / "paper.md").write_text(text)
-        return [row["reason"] for row in cli("audit", tmp_path / "paper.md", "--json") if row["verdict"] == verdict]
-
-    return run
+def extract(path):
+    return extraction.extract(path).ledger
 
 
 def cells_of(table):
@@ -158,7 +133,7 @@ def test_a_file_that_cannot_be_read_says_why(source, tmp_path, cli):
     (source / "results.tex").write_text(r"\input{results}")
     Figure().savefig(tmp_path / "scan.pdf")
     for name in ("cut.pdf", "cut.tar.gz"):
-        (tmp_path / name).write_text("%PDF")
+        (tmp_path / name).write_text("%PDF" if name == "cut.pdf" else "cut")
     for name, cause in (
         ("paper", "nested over"),
         ("scan.pdf", "scanned"),
@@ -173,7 +148,7 @@ def test_an_average_is_accused_only_where_the_other_rows_show_the_rule(accused):
     [reason] = accused(markdown(changed(RESULTS, r3c4="62.4")))
     assert all(part in reason for part in ("62.4", "62.0", "line 7", "row Three"))
     weighted = markdown(changed(RESULTS, r1c4="67.6", r2c4="58.5", r3c4="56.5", r4c4="52.5", r5c4="40.5"))
-    assert not accused(weighted) and "weighted" in accused(weighted, "inconclusive")[0]
+    assert not accused(weighted) and not accused(weighted, "inconclusive")
     assert len(accused(markdown(list(map(list, zip(*changed(RESULTS, r3c4="62.4"), strict=True)))))) == 1
 
 
@@ -327,8 +302,7 @@ def test_a_real_papers_source_and_pdf_give_the_same_cells(name, mirror):
 
 
 @pytest.mark.parametrize(("name", "slips"), [("tagalog-ner", 0), ("bpe-morphology", 1), ("llgp", 0), ("simcse.pdf", 2)])
-def test_real_papers_are_accused_only_of_what_is_known(name, slips, mirror, cli, monkeypatch):
-    monkeypatch.setattr("citeaudit.audit.readers.extraction.extract", read)
+def test_real_papers_are_accused_only_of_what_is_known(name, slips, mirror, cli):
     assert sum(row["verdict"] == "contradicted" for row in cli("audit", mirror / "papers" / name, "--json")) == slips
 
 
@@ -343,10 +317,6 @@ def test_a_cell_that_is_altered_beyond_rounding_is_caught(mirror):
         caught.append(any(one.verdict == "contradicted" and f"row {name}," in one.reason for one in found))
     print(sum(caught))
     assert sum(caught) >= 90
-
-
-def grid(text):
-    return [line.split("|") for line in text.split(";")]
 
 
 @pytest.mark.parametrize(

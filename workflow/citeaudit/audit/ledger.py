@@ -17,6 +17,8 @@ from citeaudit.files import read_yaml
 from citeaudit.validation import Name, Strict
 
 Seen = Literal["first-hand", "second-hand", "not seen"]
+# A table, a row and a column.
+Cell = tuple[str, str, str]
 MAX_CELLS = 2000
 _EMPTY = ("", "~", "null")
 
@@ -44,6 +46,8 @@ class TableEntry(Strict):
     groups: dict[str, str] = Field(default_factory=dict)
     blocks: dict[str, int] = Field(default_factory=dict)
     places: dict[str, str] = Field(default_factory=dict)
+    # The header of the rows' names.
+    corner: str = ""
     # By column: the printed one that held its values and others, as in `61.2 / 70.4`.
     split_from: dict[str, str] = Field(default_factory=dict)
     # Why it may not be as printed. While this is set, no check runs on it by itself.
@@ -73,6 +77,7 @@ class ProseExcerpt(Strict):
 class UnreadTable(Strict):
     where: str
     why: str
+    of_words: bool = False
 
 
 class _LedgerFile(Strict):

@@ -6,13 +6,15 @@ from pathlib import Path
 from citeaudit.audit import ClaimVerdict
 from citeaudit.audit.checks import finding
 from citeaudit.audit.checks.against_paper import against
-from citeaudit.audit.checks.automatic import observations
+from citeaudit.audit.checks.automatic import NOT_CHECKED, observed, with_ids
 from citeaudit.audit.checks.base import Finding
 from citeaudit.audit.counts import Counts, corrected
+from citeaudit.audit.coverage import Coverage, coverage_of
 from citeaudit.audit.evidence import printed_rows
 from citeaudit.audit.faults import Faults
 from citeaudit.audit.ledger import Call, Ledger, ledger_from, read_ledger
 from citeaudit.audit.readers import extraction
+from citeaudit.audit.readers.grids import PageBox
 from citeaudit.exhibits.charts import Chart
 from citeaudit.exhibits.tables import Table
 from citeaudit.files import is_ledger, read_yaml
@@ -33,13 +35,21 @@ class Audited:
     exhibit: str | None = None
     model: str = ""
 
+    @property
+    def is_unread(self) -> bool:
+        return self.says == NOT_CHECKED
+
 
 @dataclass(frozen=True)
 class Audit:
+    """`boxes` has, by paper and claim, where a PDF prints the cells that the claim's finding rests on."""
+
     titles: dict[str, str]
     claims: list[Audited]
     exhibits: list[Table | Chart]
     evidence: dict[tuple[str, str], list[Table]] = field(default_factory=dict)
+    coverage: dict[str, Coverage] = field(default_factory=dict)
+    boxes: dict[tuple[str, str], list[PageBox]] = field(default_factory=dict)
 
     def table(self) -> Table:
         shown = [
@@ -73,8 +83,8 @@ def _audited(ledger: Ledger, name: str, findings: list[Finding], exhibit: str | 
 
 
 def _audit_one(path: Path, typed: Path | None) -> Audit:
-    written = read_yaml(path, as_strings=True) if is_ledger(path) else extraction.extract(path).ledger
-    ledger, claims, exhibits, findings = ledger_from(written, path, faults := Faults(path)), [], [], {}
+    read = extraction.Extraction(read_yaml(path, as_strings=True), {}) if is_ledger(path) else extraction.extract(path)
+    ledger, claims, exhibits, findings = ledger_from(read.ledger, path, faults := Faults(path)), [], [], {}
     for name, table in ledger.tables.items():
         if table.entry.out_of:
             with faults.at("tables", name, "out_of"):
@@ -88,21 +98,45 @@ def _audit_one(path: Path, typed: Path | None) -> Audit:
     for name, claim in ledger.claims.items():
         claims.append(_audited(ledger, name, findings[name], _exhibit_for(findings[name][0], claim, exhibits)))
         exhibits += findings[name][0].exhibits
-    unclaimed = list(observations(ledger)) if ledger.check_tables else []
+    by_table = list(observed(ledger)) if ledger.check_tables else []
+    unclaimed = list(with_ids(by_table))
     for name, one in [*unclaimed, *(against(read_ledger(typed), ledger) if typed else ())]:
         claims.append(
             Audited(ledger.paper, name, one.verdict, one.reason, one.says, one.where, "first-hand", one.assumed)
         )
     evidence = {(ledger.paper, name): printed_rows(claim, ledger) for name, claim in ledger.claims.items()}
-    return Audit({ledger.paper: ledger.title}, claims, exhibits, evidence)
+    coverage = {ledger.paper: coverage_of(ledger, by_table)} if ledger.check_tables else {}
+    boxes = {(ledger.paper, name): [read.boxes[c] for c in one.cells if c in read.boxes] for name, one in unclaimed}
+    return Audit({ledger.paper: ledger.title}, claims, exhibits, evidence, coverage, boxes)
 
 
 def audit(paths: list[Path], typed: Path | None = None) -> Audit:
     """Of ledgers, or of papers' own files. The ledger `typed` is held against each."""
+    return merged([_audit_one(path, typed) for path in paths])
+
+
+def _under(paper: str, part: Audit) -> Audit:
+    """The audit of one paper, under another ID."""
+    return replace(
+        part,
+        titles=dict.fromkeys([paper], *part.titles.values()),
+        claims=[replace(claim, paper=paper) for claim in part.claims],
+        evidence={(paper, name): tables for (_, name), tables in part.evidence.items()},
+        coverage=dict.fromkeys([paper], *part.coverage.values()) if part.coverage else {},
+        boxes={(paper, name): boxes for (_, name), boxes in part.boxes.items()},
+    )
+
+
+def merged(parts: list[Audit]) -> Audit:
     whole = Audit({}, [], [])
-    for part in (_audit_one(path, typed) for path in paths):
+    for number, part in enumerate(parts, 1):
+        # Many papers are called main.pdf.
+        if (paper := next(iter(part.titles))) in whole.titles:
+            part = _under(f"{paper} ({number})", part)
         whole.titles.update(part.titles)
         whole.evidence.update(part.evidence)
+        whole.coverage.update(part.coverage)
+        whole.boxes.update(part.boxes)
         whole.claims.extend(part.claims)
         for exhibit in part.exhibits:
             # Two papers may both have a table-3.

@@ -96,15 +96,15 @@ def as_csv(table: Table) -> str:
     return text.getvalue()
 
 
-def _markdown(text: str) -> str:
+def markdown_text(text: str) -> str:
     escaped = re.sub(r"[\\`*|<>&~$]|(?<!\w)_|_(?!\w)|(?<=\])[(\[:]", r"\\\g<0>", printable(text))
     return f"**{escaped}**" if isinstance(text, Marked) else escaped
 
 
 def as_markdown(table: Table) -> str:
     names, rows = table.grid()
-    head, *body = (f"| {' | '.join(map(_markdown, row))} |" for row in [names, *rows])
-    return "\n".join([head, "|" + " --- |" * len(names), *body, "", _markdown(table.caption), ""])
+    head, *body = (f"| {' | '.join(map(markdown_text, row))} |" for row in [names, *rows])
+    return "\n".join([head, "|" + " --- |" * len(names), *body, "", markdown_text(table.caption), ""])
 
 
 def _latex(text: str) -> str:

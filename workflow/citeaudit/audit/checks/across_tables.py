@@ -53,13 +53,14 @@ def check_across(first: PrintedTable, second: PrintedTable) -> Iterator[Finding]
     says = "One system has one value in both tables."
     tally = f"{len(shared) - len(failing)} of {len(shared)} shared cells agree."
     if not failing:
-        yield Finding(
-            "supported", tally, kind="agreement", says=says, where=f"{first.entry.where} and {second.entry.where}"
-        )
+        where = f"{first.entry.where} and {second.entry.where}"
+        cells = [(second.name, *twin) for twin in shared.values()]
+        yield Finding("supported", tally, kind="agreement", says=says, where=where, cells=cells)
     for key in failing:
         reason = f"{first.where(*key)} prints {first.text(*key)}, and "
         reason += f"{second.where(*shared[key])} prints {second.text(*shared[key])}. {tally}"
+        cells = [(first.name, *key), (second.name, *shared[key])]
         verdict: ClaimVerdict = "contradicted"
         if any(sum(other[axis] == key[axis] for other in failing) > 1 for axis in (0, 1)):
-            verdict, reason = "inconclusive", f"{reason} More of its row or column differs, so that may be another run."
-        yield Finding(verdict, reason, kind="agreement", says=says, where=first.where(*key))
+            verdict, reason = "untestable", f"{reason} More of its row or column differs, so that may be another run."
+        yield Finding(verdict, reason, kind="agreement", says=says, where=first.where(*key), cells=cells)

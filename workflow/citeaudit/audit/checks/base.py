@@ -9,7 +9,7 @@ from pydantic import Field
 
 from citeaudit.audit import ClaimVerdict
 from citeaudit.audit.checks.tolerance import ROUNDING
-from citeaudit.audit.ledger import Ledger
+from citeaudit.audit.ledger import Cell, Ledger
 from citeaudit.audit.printed import Count, Number
 from citeaudit.exhibits.charts import Chart
 from citeaudit.exhibits.tables import Table
@@ -18,7 +18,9 @@ from citeaudit.validation import Strict
 
 @dataclass(frozen=True)
 class Finding:
-    """A check that needs no claim also gives its `kind`, the claim that it tested, and `where` that stands."""
+    """A check that needs no claim also gives its `kind`, the claim that it tested, `where` that stands, and the
+    `cells` that it rests on.
+    """
 
     verdict: ClaimVerdict
     reason: str
@@ -27,6 +29,7 @@ class Finding:
     kind: str = ""
     says: str = ""
     where: str = ""
+    cells: list[Cell] = field(default_factory=list)
 
 
 class Check(Strict, ABC):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from citeaudit.audit.ledger import PrintedTable
+from citeaudit.audit.ledger import Cell, PrintedTable
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,9 @@ class View:
 
     def key(self, line: str, name: str) -> tuple[str, str]:
         return (name, line) if self.turned else (line, name)
+
+    def cell(self, line: str, name: str) -> Cell:
+        return (self.table.name, *self.key(line, name))
 
     def values(self, line: str, names: Sequence[str]) -> dict[str, Decimal]:
         """Of the cells that have one."""

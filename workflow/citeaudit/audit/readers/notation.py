@@ -30,7 +30,7 @@ def settle_commas(rows: Cells) -> None:
 
 
 def drop_shared_units(rows: Cells) -> None:
-    """`12 ms` is 12, where no other cell of its column, or none of its row, has another unit."""
+    """`12 ms` is 12, where no other cell of its column has another unit. Alone in its column, it goes by its row."""
     found = {
         (number, column): match
         for number, row in enumerate(rows)
@@ -38,6 +38,6 @@ def drop_shared_units(rows: Cells) -> None:
         if (match := _UNIT.fullmatch(entry.text))
     }
     for key, match in found.items():
-        lines = [[other["unit"] for at, other in found.items() if at[axis] == key[axis]] for axis in (0, 1)]
-        if len(set(max(reversed(lines), key=len))) == 1:
+        row, column = ([other["unit"] for at, other in found.items() if at[axis] == key[axis]] for axis in (0, 1))
+        if len(set(column if len(column) > 1 else row)) == 1:
             rows[key[0]][key[1]] = replace(rows[key[0]][key[1]], text=match["number"])

@@ -87,12 +87,13 @@ def _label_columns(body: list[Line]) -> int:
     """The first column, and those after it that hold no values, as far as they are needed to tell rows apart."""
     width = 1
     while width < len(body[0].entries) - 1:
-        labels, texts = [tuple(_texts(line)[:width]) for line in body], [_texts(line)[width] for line in body]
-        if len(set(labels)) == len(labels) and all(map(all, labels)):
+        outer, texts = _outer_labels(body, width), [_texts(line)[width] for line in body]
+        is_unique = len({tuple(outer[id(line)]) for line in body}) == len(body)
+        if is_unique and all(_texts(line)[width - 1] for line in body):
             break
         # A setting, such as the number of shots, takes the same few values under each label.
         setting = all(re.fullmatch(r"\d+\D{0,2}|\D*", text) for text in texts) and 2 * len(set(texts)) <= len(texts)
-        if 2 * sum(map(is_numeric, texts)) > len(texts) - texts.count("") and not setting:
+        if 2 * sum(map(is_numeric, texts)) > len(texts) - texts.count("") and (is_unique or not setting):
             break
         width += 1
     return width
@@ -117,7 +118,7 @@ def _outer_labels(body: list[Line], columns: int) -> dict[int, list[str]]:
         for column in range(columns):
             texts = [_texts(line)[column] for line in body[start:end]]
             # With a rule under every line, none of them parts two labels.
-            above = found[id(body[start - 1])][column] if start and end - start == 1 else ""
+            above = found[id(body[start - 1])][column] if end - start == 1 and start - 1 in starts else ""
             only = set(texts) - {""}
             for line, text in zip(body[start:end], texts, strict=True):
                 found[id(line)].append(above := max(only) if len(only) == 1 else text or above)
@@ -135,7 +136,8 @@ def _halves(lines: list[Line]) -> list[Line]:
     return left + [line for line in right[1:] if any(_texts(line))]
 
 
-def _rows(lines: list[Line]) -> list[_Row]:
+def _rows(lines: list[Line]) -> tuple[list[_Row], str]:
+    """With the header of their names."""
     group = ""
     # A title across the whole table names no column.
     while len(lines) > 2 and _is_heading(lines[0]) and _texts(lines[0])[0] and not _has_numbers(lines[1]):
@@ -161,7 +163,7 @@ def _rows(lines: list[Line]) -> list[_Row]:
                 twin.cells |= cells
             else:
                 rows.append(_Row(label, group, block, line.place, cells))
-    return rows
+    return rows, " / ".join(dict.fromkeys(filter(None, _texts(lines[size - 1])[:labels])))
 
 
 def _split_values(rows: list[_Row]) -> dict[str, str]:
@@ -187,7 +189,8 @@ def ledger_table(grid: PrintedGrid) -> tuple[dict[str, Any], dict[tuple[str, str
         raise Unreadable(f"it has more than the limit of {MAX_CELLS:,} cells")
     for line in grid.lines:
         line.entries += [GridEntry()] * (width - len(line.entries))
-    split_from = _split_values(rows := _rows(_halves(grid.lines)))
+    rows, corner = _rows(_halves(grid.lines))
+    split_from = _split_values(rows)
     settle_commas([row.cells for row in rows])
     drop_shared_units([row.cells for row in rows])
     labels = Counter(row.label for row in rows)
@@ -221,6 +224,7 @@ def ledger_table(grid: PrintedGrid) -> tuple[dict[str, Any], dict[tuple[str, str
             name: {c: t if is_printed(t, counts) else None for c, t in own.items()} for name, own in texts.items()
         },
     }
+    table |= {"corner": corner} if corner else {}
     table |= {"misread": why} if (why := grid.why or sign_of_misreading(texts)) else {}
     table |= {key: kept for key, values in extras.items() if (kept := {k: v for k, v in values.items() if v})}
     return table, {(name, c): cell.box for name, row in named.items() for c, cell in row.cells.items() if cell.box}

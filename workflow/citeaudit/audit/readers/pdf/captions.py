@@ -51,7 +51,9 @@ def _is_inside_a_paragraph(runs: list[Run], at: int) -> bool:
         return False
     drop = run.middle - before.middle
     if abs(drop) < 0.5 * run.size:
-        return 0 <= run.left - before.right < 1.2 * run.size
+        # A cell may name another table, and nothing else.
+        is_cell = bool(re.fullmatch(r"\S+ \w+", run.text)) and len(_line_from(runs, at)) == 1
+        return 0 <= run.left - before.right < (20 if is_cell and not opens_a_caption(before.text) else 1.2) * run.size
     unfinished = not re.search(r"[.:!?]\W*$", before.text) and re.search(r"[a-z,(]$", before.text)
     return bool(unfinished) and 0 < drop < 1.45 * run.size and len(before.parts) > 4
 

@@ -241,8 +241,8 @@ def _in_one_line(before: _Word, word: _Word) -> bool:
 
 
 def read_page(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, number: int) -> Page:
-    words = _words(text)
+    words = [word for word in _words(text) if math.isfinite(word.style.size + word.x + word.y + word.length)]
     usual = median(word.style.size for word in words) if words else 0
     # A watermark is far larger than the text.
-    kept = [word for word in words if word.style.size < 2.2 * usual]
+    kept = [word for word in words if word.style.size < max(2.2 * usual, 20)]
     return Page(number, page.get_cropbox(), kept, list(_drawn_boxes(page)))

@@ -12,7 +12,7 @@ from citeaudit.audit.readers.pdf.page import Page
 
 ABOVE, BELOW = -1, 1
 # In points: how far a table may be from its caption, and the gap between two columns from the page's middle.
-_REACH, _GUTTER = 45, 20
+_REACH, _GUTTER = 45.0, 20.0
 _SUBCAPTION = re.compile(r"\([a-z]\) |Panel [A-Z]\b")
 
 

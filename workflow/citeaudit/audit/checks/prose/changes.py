@@ -1,16 +1,14 @@
 """Does "from 30.5 to 36.0, a gain of 5.5" agree with itself, and with the tables?"""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from decimal import Decimal
 
 from citeaudit.audit import ClaimVerdict
-from citeaudit.audit.checks.across_tables import same_value
 from citeaudit.audit.checks.base import Finding
-from citeaudit.audit.checks.tolerance import Range, unrounded
+from citeaudit.audit.checks.prose.names import with_mentions, words_of
+from citeaudit.audit.checks.tolerance import Range, rounds_from, unrounded
 from citeaudit.audit.ledger import PrintedTable, ProseExcerpt
-from citeaudit.sentences import sentence_starts
 
 _NUMBER = r"(?<![\d.,])(\d{1,9}(?:\.\d{1,6})?)(?![.,]?\d)"
 _UNIT = r"(?: ?%| (?:percent|points?|BLEU|F1|EM))?"
@@ -26,33 +24,24 @@ _AFTER = re.compile(
 _BEFORE = re.compile(
     rf"(?:{_KINDS} of|\bby) \+?{_NUMBER}(?: ?%| (?:percent|percentage|absolute|points?|BLEU|F1|EM))*[ ,(]{{1,3}}$"
 )
-# Characters on each side of a change.
-_REACH = 200
 _SETTING = re.compile(
     r"(?i)\b(?:temperature|ratio|size|number|weight|threshold|dropout|sparsity|fraction|data|budget|scale|[α-ω])\b"
 )
 _OTHER_BASE = re.compile(r"[^.,;]{0,25}\b(?:over|compared|against|than|vs|on average)\b")
 
 
-def sentences_with_changes(text: str) -> list[str]:
-    found = []
-    for change in _CHANGE.finditer(text):
-        before = min(change.start(), _REACH)
-        around = text[change.start() - before : change.end() + _REACH]
-        bounds = [*sentence_starts(around, "en"), len(around)]
-        number = bisect_right(bounds, before)
-        sentence = around[bounds[number - 1] : bounds[number]].strip()
-        match list(_CHANGE.finditer(sentence)):
-            case [only] if _stated_gap(sentence, only) or "." in only[1] + only[2]:
-                found.append(sentence)
-    return found
+def states_a_change(sentence: str) -> bool:
+    match list(_CHANGE.finditer(sentence)):
+        case [only]:
+            return bool(_stated_gap(sentence, only)) or "." in only[1] + only[2]
+    return False
 
 
 def _stated_gap(sentence: str, change: re.Match[str]) -> re.Match[str] | None:
     return _AFTER.match(sentence, change.end()) or _BEFORE.search(sentence[: change.start()][-80:])
 
 
-def _readings(start: Decimal, end: Decimal, in_points: bool) -> Iterator[Range]:
+def gap_readings(start: Decimal, end: Decimal, in_points: bool) -> Iterator[Range]:
     """In points, or a fraction's points; and as a percentage of either value, or of the errors left."""
     corners = [(a, b) for a in unrounded(start) for b in unrounded(end)]
     gaps = [abs(b - a) for a, b in corners]
@@ -72,33 +61,34 @@ def _with_itself(passage: ProseExcerpt, change: re.Match[str], stated: re.Match[
     )
     reason += f", or {abs(end / start - 1):.1%} of the first." if start else "."
     verdict: ClaimVerdict = "supported"
-    if not any(unrounded(gap).meets(one) for one in _readings(start, end, in_points)):
+    if not any(unrounded(gap).meets(one) for one in gap_readings(start, end, in_points)):
         # Scores are printed alike and with decimals. A setting that was changed, or a year, seldom is.
         scores = start.same_quantum(end) and (("." in change[1] and min(start, end) > gap) or "%" in change[0])
         if not scores or _SETTING.search(text[: change.start()][-60:]) or _OTHER_BASE.match(after):
-            verdict, reason = "inconclusive", f"{reason} The two may be about different quantities."
+            verdict, reason = "untestable", f"{reason} The two may be about different quantities."
         else:
             verdict = "contradicted"
     return Finding(verdict, reason, kind="prose", says=text, where=passage.where)
 
 
-def check_prose(passage: ProseExcerpt, tables: list[PrintedTable]) -> Iterator[Finding]:
-    if not (change := _CHANGE.search(passage.says)):
+def _in_one_line(start: Decimal, end: Decimal, sentence: str, table: PrintedTable) -> list[tuple[str, str]]:
+    """Two cells with these values that share a row or a column, where the sentence names one of theirs."""
+    mentioned = {name for one in with_mentions(words_of(sentence), table)[1] for each in one for name in each.names}
+    firsts, lasts = (
+        [key for key, cell in table.cells.items() if cell is not None and rounds_from(value, cell)]
+        for value in (start, end)
+    )
+    return next(([a, b] for a in firsts for b in lasts if set(a) & set(b) and mentioned & {*a, *b}), [])
+
+
+def check_change(passage: ProseExcerpt, tables: list[PrintedTable]) -> Iterator[Finding]:
+    if not states_a_change(passage.says) or not (change := _CHANGE.search(passage.says)):
         return
     start, end = Decimal(change[1]), Decimal(change[2])
     if stated := _stated_gap(passage.says, change):
         yield _with_itself(passage, change, stated)
-    cells = [(table, key, value) for table in tables for key, value in table.cells.items() if value is not None]
-    firsts, lasts = (
-        [one for one in cells if same_value(one[2], value) and "." in str(value)] for value in (start, end)
-    )
-    pair = next(((a, b) for a in firsts for b in lasts if a[0] is b[0] and set(a[1]) & set(b[1])), None)
-    if pair:
-        reason = f"{start} and {end} are at {' and '.join(table.where(*key) for table, key, _ in pair)}."
-        yield Finding("supported", reason, kind="prose-and-tables", says=passage.says, where=passage.where)
-    elif bool(firsts) != bool(lasts):
-        (table, key, value), absent = (firsts or lasts)[0], end if firsts else start
-        reason = (
-            f"{value} is at {table.where(*key)}, and {absent} is in no table that was read. It may be of another run."
-        )
-        yield Finding("inconclusive", reason, kind="prose-and-tables", says=passage.says, where=passage.where)
+    for table in tables if "." in change[1] and "." in change[2] else ():
+        if pair := _in_one_line(start, end, passage.says, table):
+            reason = f"{start} and {end} are at {' and '.join(table.where(*key) for key in pair)}."
+            yield Finding("supported", reason, kind="prose-and-tables", says=passage.says, where=passage.where)
+            return
