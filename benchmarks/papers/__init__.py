@@ -17,6 +17,8 @@ from benchmarks.papers.altering import caught, follows_from_its_cells, has_summa
 from benchmarks.papers.corpus import Pair, pairs, rows_of
 from benchmarks.papers.typeset import typeset_pairs
 
+_COUNTED = {"inconclusive": ("noise", "doubts that are noise"), "contradicted": ("true", "accusations that are true")}
+
 
 def _share(part: int, whole: int) -> str:
     return f"{part} of {whole}" + (f" ({part / whole:.0%})" if whole else "")
@@ -38,13 +40,9 @@ def _reading(papers: list[Pair]) -> None:
     print(f"  read wrong, with no warning: {_share(outcomes['wrong'], total)}; the target is at most 3%")
     print(f"    by their first fault: {', '.join(f'{n} {fault}' for fault, n in faults.most_common() if n) or 'none'}")
     print(f"    left out, since their source seems misread: {left_out}")
-    print(
-        f"  altered cells caught, in tables with an average or total: {_share(altered['contradicted'], altered.total())}"
-    )
-    print(f"    the target is 90%. {altered['inconclusive']} more were doubted")
-    print(
-        f"    where the average or total follows from the table's cells: {_share(ruled['contradicted'], ruled.total())}"
-    )
+    overall, derivable = (_share(one["contradicted"], one.total()) for one in (altered, ruled))
+    print(f"  altered cells caught, in tables with an average or total: {overall}; the target is 90%")
+    print(f"    {altered['inconclusive']} more were doubted. Where it follows from the table's cells: {derivable}")
 
 
 def _findings(papers: list[Pair]) -> None:
@@ -59,18 +57,11 @@ def _findings(papers: list[Pair]) -> None:
             claims = audit([paper.pdf]).claims
         ratios.append((seconds["audit"] / seconds["text"], seconds["audit"]))
         labels.update((claim.verdict, reviewed.get((paper.name, claim.claim), "unread")) for claim in claims)
-    for verdict, counted, words in (
-        ("inconclusive", "noise", "doubts that are noise"),
-        ("contradicted", "true", "accusations that are true"),
-    ):
-        total = sum(number for (one, _), number in labels.items() if one == verdict)
-        print(
-            f"  {words}, model-labelled: {labels[verdict, counted]} of {total}; {labels[verdict, 'unread']} have no label"
-        )
+    for verdict, (label, words) in _COUNTED.items():
+        total, unread = sum(n for (one, _), n in labels.items() if one == verdict), labels[verdict, "unread"]
+        print(f"  {words}, model-labelled: {labels[verdict, label]} of {total}; {unread} have no label")
     ratio, taken = (median(one) for one in zip(*ratios, strict=True))
-    print(
-        f"  a PDF takes {taken:.2f} s, {ratio:.1f} times PDFium's extraction of its text, in the median; the target is 2"
-    )
+    print(f"  the median PDF takes {taken:.2f} s, {ratio:.1f} times PDFium's extraction of its text; the target is 2")
 
 
 def main(scale: float) -> None:

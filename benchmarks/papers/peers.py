@@ -21,7 +21,7 @@ from benchmarks.measure import timed
 from benchmarks.papers.corpus import pairs
 
 _TABLES, _MARGIN = 80, 8
-_TRANSFORMER = "microsoft/table-transformer-structure-recognition"
+_TRANSFORMER = "microsoft/table-transformer-structure-recognition-v1.1-all"
 Texts = list[list[str]]
 
 

@@ -1,13 +1,16 @@
 """`citeaudit verify` passes what a model made, and catches what it did not."""
 
 import json
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-from citeaudit.engines.base import Request
-from citeaudit.engines.near_ties import NearTies
+from citeaudit.engines.base import Reply, Request, Runtime
+from citeaudit.engines.call_cache import CallCache
+from citeaudit.engines.near_ties import NearTies, Place
 from citeaudit.engines.torch.reply_in_progress import ReplyInProgress
+from citeaudit.files import digest
 from citeaudit.rerun.cells.parts import Parts
 from citeaudit.rerun.plan.plan import pin
 from citeaudit.rerun.stages.generate import run_task
@@ -51,13 +54,45 @@ def test_an_altered_score_is_caught(copied, cli, capsys):
     edit(path, lines[at], ",".join(row))
     said = cli(*VERIFY, code=1, out=True)
     assert f"question {question}: DIFFERS: citation_recall (final) is 1, stored as 0.123" in said
-    assert "2 of 3 are the same, 0 differ by a near tie, and 1 differ otherwise" in said
+    assert "2 of 3 are the same, 0 differ by a near tie, 0 are unstable, and 1 differ otherwise" in said
 
 
 def test_an_altered_digest_is_caught(copied, cli):
-    question, digest = next(iter(copied["notes"]["digests"].items()))
-    edit(PART / "index.jsonl", digest, "0" * 12)
-    assert f"question {question}: DIFFERS: the digest of its tokens is {digest}" in cli(*VERIFY, code=1, out=True)
+    question, stored_digest = next(iter(copied["notes"]["digests"].items()))
+    edit(PART / "index.jsonl", stored_digest, "0" * 12)
+    assert f"question {question}: DIFFERS: the digest of its tokens is {stored_digest}" in cli(
+        *VERIFY, code=1, out=True
+    )
+
+
+def test_a_reply_that_this_machine_itself_gives_in_two_ways_is_not_confirmed_and_not_accused(copied, cli, monkeypatch):
+    question, stored_digest = next(iter(copied["notes"]["digests"].items()))
+    edit(PART / "index.jsonl", stored_digest, "0" * 12)
+    usual = verification.Remaker.scores
+
+    def otherwise_alone(self, keys, questions, ties=None):
+        scores = usual(self, keys, questions, ties)
+        for scored in scores.values() if ties else ():
+            scored.notes["digests"][question] = "1" * 12
+        return scores
+
+    monkeypatch.setattr(verification.Remaker, "scores", otherwise_alone)
+    assert f"question {question}: unstable, so not confirmed" in cli(*VERIFY)
+
+
+def test_a_try_pays_only_for_the_calls_that_its_ties_change(tmp_path):
+    def tried(ties):
+        def generate(requests):
+            asked.extend(requests)
+            places = [Place(digest(asdict(request)), ()) for request in requests]
+            return [Reply(text=str(ties.decide(place, 1, {2: 0.0}))) for place in places]
+
+        asked, cache = [], CallCache("a model", Runtime(cache=tmp_path, ties=ties))
+        replies = cache.through([Request([], 9, seed=seed) for seed in range(3)], generate, Reply)
+        return [reply.text for reply in replies], len(asked), len(ties.met)
+
+    assert tried(first := NearTies(1e-3)) == (["1", "1", "1"], 3, 3)
+    assert tried(replace(first, turned={first.met[1].place: 2}, met=[])) == (["1", "2", "1"], 1, 2)
 
 
 def test_a_question_that_was_taken_out_is_caught_whichever_are_drawn(copied, cli):

@@ -26,6 +26,8 @@ def split_deviation(text: str) -> tuple[str, str | None]:
     What was lowered or raised follows a `_` or a `^`. It is a deviation, a change or a footnote; `10^4` is no number.
     """
     bare = text.strip(_MARKS)
+    if _SCALED.fullmatch(bare.replace("−", "-")):
+        return bare, None
     if fraction := FRACTION.fullmatch(bare):
         return fraction[1], None
     return (

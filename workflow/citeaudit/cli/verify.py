@@ -23,8 +23,8 @@ _SHOWN_DIFFERENCES = 3
 def _tally(outcomes: list["Checked"]) -> str:
     tally = Counter(outcome.result for outcome in outcomes)
     return (
-        f"{tally['same']} of {len(outcomes)} are the same, {tally['near tie']} differ by a near tie, and "
-        f"{tally['differs']} differ otherwise"
+        f"{tally['same']} of {len(outcomes)} are the same, {tally['near tie']} differ by a near tie, "
+        f"{tally['unstable']} are unstable, and {tally['differs']} differ otherwise"
     )
 
 
@@ -33,6 +33,8 @@ def _difference(outcome: "Checked") -> str:
     if outcome.result == "differs":
         shown, more = outcome.differences[:_SHOWN_DIFFERENCES], outcome.differences[_SHOWN_DIFFERENCES:]
         return f"{where}: DIFFERS: {'; '.join(shown)}" + (f"; {len(more)} more" if more else "")
+    if outcome.result == "unstable":
+        return f"{where}: unstable, so not confirmed. This machine itself gives it one way alone, another in a batch"
     if not outcome.gaps:
         return f"{where}: a near tie. It is the same when it is asked alone, outside a batch"
     gaps = listed([f"{gap:.2g}" for gap in outcome.gaps])

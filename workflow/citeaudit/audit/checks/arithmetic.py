@@ -155,7 +155,7 @@ def _best_trial(view: View, ranges: Ranges, target: str, filled: list[str]) -> _
     # Of many rules that were tried, one may fit a line or two by luck.
     sure = surely_derived(target) or trial.rule.kind == "f1"
     if trial.failing and not trial.is_shown:
-        is_likely = len(trial.failing) <= min(2, trial.telling // 2) and math.prod(trial.chances.values()) < 0.01
+        is_likely = len(trial.failing) <= min(2, trial.telling // 2) and math.prod(trial.chances.values()) < 0.05
         return trial if is_likely else None
     return trial if sure or trial.telling > 1 else None
 

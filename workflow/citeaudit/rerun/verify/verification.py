@@ -14,20 +14,21 @@ from citeaudit.rerun.stages.reference_parts import RunPart
 from citeaudit.rerun.verify.differences import differences, digest_of
 from citeaudit.rerun.verify.remaking import Remaker, key_of
 
-MOST_TRIES = 24
+MOST_TRIES = 16
 
 
 @dataclass(frozen=True)
 class Checked:
     """Of one question in one cell. A `near tie` came again, once the ties with these `gaps` went the other way.
 
-    With no gap, it came again when it was asked alone, where a batch rounds otherwise.
+    With no gap, it came again when it was asked alone, where a batch rounds otherwise. An `unstable` one did
+    not come again, but this machine itself gave other tokens for it alone than in a batch.
     """
 
     cell: str
     question: str
     compared: Literal["tokens and scores", "scores"]
-    result: Literal["same", "near tie", "differs"]
+    result: Literal["same", "near tie", "unstable", "differs"]
     differences: list[str] = field(default_factory=list)
     gaps: list[float] = field(default_factory=list)
 
@@ -51,11 +52,6 @@ class Verification:
         return sum(self.remaker.seconds(map(key_of, cells), drawn) for cells, drawn in self.draws)
 
     def outcomes(self) -> Iterator[Checked]:
-        with TemporaryDirectory() as calls:
-            self._shared = NearTies(self._tolerance, calls=Path(calls))
-            yield from self._outcomes()
-
-    def _outcomes(self) -> Iterator[Checked]:
         for cells, drawn in self.draws:
             self.remaker.fetch(cells[0].study)
             again = self.remaker.scores(map(key_of, cells), drawn)
@@ -73,24 +69,27 @@ class Verification:
         if not (found := differences(stored, again, question, self._tolerance)):
             return Checked(name, question, compared, "same")
         # No other choice of tokens explains other scores of the same tokens.
-        if digest != digest_of(again, question) and (turned := self._ties_that_explain(stored, question)) is not None:
-            return Checked(name, question, compared, "near tie", found, [tie.gap for tie in turned])
+        if digest and digest == digest_of(again, question):
+            return Checked(name, question, compared, "differs", found)
+        with TemporaryDirectory() as calls:
+            for turned, retried in self._tries(stored, question, NearTies(self._tolerance, calls=Path(calls))):
+                if not differences(stored, retried, question, self._tolerance):
+                    return Checked(name, question, compared, "near tie", found, [tie.gap for tie in turned])
+                if not turned and digest_of(retried, question) != digest_of(again, question):
+                    return Checked(name, question, compared, "unstable", found)
         return Checked(name, question, compared, "differs", found)
 
-    def _ties_that_explain(self, stored: Scored, question: str) -> list[Tie] | None:
-        """Tries the question alone, and then with the closest ties turned, those of the least summed gap first."""
+    def _tries(self, stored: Scored, question: str, shared: NearTies) -> Iterator[tuple[list[Tie], Scored]]:
+        """The question alone, and then with ties turned: the fewest and the closest first."""
         queue, known = [(0.0, list[Tie]())], set[frozenset[tuple[Place, int]]]()
         for _ in range(MOST_TRIES):
             if not queue:
                 break
-            total, turned = heapq.heappop(queue)
-            ties = replace(self._shared, turned={tie.place: tie.token for tie in turned}, met=[])
-            again = self.remaker.scores([key_of(stored)], [question], ties)[key_of(stored)]
-            if not differences(stored, again, question, self._tolerance):
-                return turned
+            cost, turned = heapq.heappop(queue)
+            ties = replace(shared, turned={tie.place: tie.token for tie in turned}, met=[])
+            yield turned, self.remaker.scores([key_of(stored)], [question], ties)[key_of(stored)]
             # Turning a choice that comes before a turned one would undo that.
             for tie in (tie for tie in ties.met if not any(tie.place.leads_to(one.place) for one in turned)):
                 if (both := frozenset((one.place, one.token) for one in [*turned, tie])) not in known:
                     known.add(both)
-                    heapq.heappush(queue, (total + tie.gap, [*turned, tie]))
-        return None
+                    heapq.heappush(queue, (cost + tie.gap + self._tolerance / 20, [*turned, tie]))

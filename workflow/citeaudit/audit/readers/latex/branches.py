@@ -52,10 +52,11 @@ def _switched_off(text: str) -> list[tuple[int, int]]:
                 skipped += [(choice.start(), kept[0]), (kept[1], choice.end())]
         elif _opens_a_conditional(name, text[token.end() : token.end() + 1]):
             constant = _CONSTANT.match(text, token.start())
-            branches.append((bool(constant["on"]) if constant else flags.get(name[2:]), token.start()))
+            branches.append((on := bool(constant["on"]) if constant else flags.get(name[2:]), token.start()))
+            skipped += [(constant or token).span()] if on else []
         elif name in ("else", "fi") and branches:
             on, start = branches.pop()
-            skipped += [(start, token.end())] if on is False else []
+            skipped += [] if on is None else [token.span() if on else (start, token.end())]
             branches += [(None if on is None else not on, token.start())] if name == "else" else []
         elif typeset and (setting := _setting(text, token, flags)):
             # Inside a definition, or an unknown branch, it may never take effect.
