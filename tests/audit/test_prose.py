@@ -33,7 +33,10 @@ def verdicts(findings):
         ("As Table 1 shows, BERT scores {} on average.", "67.6", "66.6"),
         ("Kestrel outperforms BERT by {} points on NewsQA.", "7.1", "9.1"),
         ("Kestrel outperforms BERT on NewsQA by {}%.", "10.0", "14.0"),
-        ("Kestrel improves over the strongest baseline by {} points on NewsQA.", "3.8", "6.0"),
+        ("Kestrel improves over the strongest baseline by {} points on NewsQA.", "3.8", "7.1"),
+        ("We achieve {}% accuracy on NewsQA.", "78.3", "79.3"),
+        ("The accuracy of BERT on TriviaQA is {}%.", "64.0", "66.0"),
+        ("{} by 7.1 points on NewsQA.", "Kestrel beats BERT", "BERT beats Kestrel"),
         ("On NewsQA, Kestrel yields a gain of {} points over BERT-large.", "3.8", "2.8"),
         ("Kestrel is {} points better than BERT on TriviaQA.", "4.1", "5.1"),
         ("Kestrel outperforms all baselines on {}.", "NewsQA", "TriviaQA"),
@@ -78,6 +81,15 @@ def test_each_claim_of_an_abstract_is_checked(verdicts):
         "We ask whether Kestrel outperforms BERT-large on TriviaQA.",
         "When it is fine-tuned, Kestrel is the best on TriviaQA.",
         "Our score rises from 71.3 to 74.6 on the test set.",
+        "Gains range from 1.2% to 4.5%, an average improvement of 2.6%.",
+        "Pruning cuts FLOPs by 50%, from 76.1 to 75.8 top-1 accuracy.",
+        "Kestrel improves TriviaQA from 71.2 to 78.3.",
+        "BERT-large is the best baseline on NewsQA.",
+        "Kestrel outperforms all baselines on all benchmarks but TriviaQA.",
+        "In this setting, Kestrel achieves 69.5 on NewsQA.",
+        "Others found that BERT achieves 73.7 on NewsQA.",
+        "Does it hold that BERT outperforms Kestrel on NewsQA?",
+        "BERT shows the largest margin on NewsQA.",
     ],
 )
 def test_a_sentence_that_may_be_about_something_else_gets_no_verdict(sentence, verdicts):
@@ -103,6 +115,13 @@ def test_a_sentence_that_fits_two_tables_is_accused_only_if_it_names_one(verdict
 )
 def test_the_guided_decoding_papers_fault_needs_no_ledger(sentence, verdict, verdicts):
     assert verdicts(f"{sentence}\n\n{BACKENDS}") == [verdict]
+
+
+def test_a_name_that_only_looks_like_a_metric_or_a_size_misleads_no_verdict(verdicts, accused):
+    rows = grid("M|A|B|C|Error reduction;Marten|1.0|1.1|**9.2**|3.0;Pike|**2.0**|**2.1**|2.2|**8.0**")
+    assert not accused(table := markdown(rows)) and verdicts(f"Pike is the best on error reduction.\n\n{table}") == []
+    table = SCORES.replace("BERT-large", "Marten")
+    assert verdicts(f"Kestrel outperforms all baselines on TriviaQA.\n\n{table}") == ["contradicted"]
 
 
 def test_latex_references_lead_to_their_table(findings):

@@ -126,3 +126,16 @@ def test_no_table_of_a_publishers_template_is_misread_in_silence(tmp_path):
         one.outcome for pair in pairs for one in compared(extract(pair.source).ledger, extract(pair.pdf).ledger)
     ]
     assert "wrong" not in outcomes and outcomes.count("right") > 40
+
+
+def test_a_ledger_with_a_long_name_opens_again(cli, tmp_path):
+    (paper := tmp_path / "paper.md").write_text(markdown(changed(RESULTS, r0c1="A name of many words " * 5)))
+    cli("extract", paper, "--out", tmp_path / "paper.yaml")
+    assert cli("audit", tmp_path / "paper.yaml", "--json") == cli("audit", paper, "--json")
+
+
+def test_a_second_panel_has_its_own_columns(tmp_path):
+    body = r"M & Go & Java \\ \hline a & 1.0 & 2.0 \\ b & 1.5 & 2.5 \\ \hline - & Rust & Perl \\ a & 3.0 & 4.0 \\ b & 5.0 & 6.0"
+    (tmp_path / "a.tex").write_text(rf"\begin{{tabular}}{{lll}}{body}\end{{tabular}}")
+    [table] = extract(tmp_path / "a.tex").ledger["tables"].values()
+    assert table["rows"]["a"] == {"Go": "1.0", "Java": "2.0", "Rust": "3.0", "Perl": "4.0"}

@@ -30,7 +30,7 @@ def test_the_wheel_carries_all_that_it_needs_outside_the_checkout(tmp_path):
     def citeaudit(*arguments, cwd=tmp_path):
         return shell(sys.executable, "-m", "citeaudit", *arguments, cwd=cwd, PYTHONPATH=f"{site}{os.pathsep}{SUPPORT}")
 
-    assert "lmfe-lowest-0-turn" in citeaudit("audit")
+    assert "lmfe-lowest-1-turn" in citeaudit("audit")
     citeaudit("init", project := tmp_path / "my project")
     planned = citeaudit("run", "--dry-run", cwd=project)
     assert "quick: 37 of 37 cells are missing" in planned

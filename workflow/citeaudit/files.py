@@ -86,7 +86,8 @@ def as_yaml(value: Any, comment: str) -> str:
     from ruamel.yaml import YAML
 
     writer, text = YAML(typ="safe", pure=True), StringIO()
-    writer.default_flow_style = False
+    # It would fold a long key over two lines, which it then cannot read.
+    writer.default_flow_style, writer.width = False, 1_000_000
     writer.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
     writer.dump(value, text)
     return f"# {comment}\n{text.getvalue()}"

@@ -11,12 +11,13 @@ NO_TABLE = "The paper"
 
 @dataclass(frozen=True)
 class Coverage:
-    """Numbers of tables. One is `checked` if any check gave a verdict on it."""
+    """Numbers of tables. One is `checked` if any check gave a verdict on it. `unchecked` are the others read."""
 
     found: int
     of_words: int
     read: int
     checked: int
+    unchecked: list[str]
 
     def __str__(self) -> str:
         words = f" ({self.of_words} with no numbers)" if self.of_words else ""
@@ -33,4 +34,5 @@ def coverage_of(ledger: Ledger, findings: list[tuple[str, Finding]]) -> Coverage
         of_words=sum(one.of_words for one in unread),
         read=sum(not table.entry.misread for table in ledger.tables.values()),
         checked=len(checked & ledger.tables.keys()),
+        unchecked=[t.entry.where for t in ledger.tables.values() if t.name not in checked and not t.entry.misread],
     )

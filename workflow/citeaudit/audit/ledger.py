@@ -18,7 +18,7 @@ from citeaudit.validation import Name, Strict
 
 Seen = Literal["first-hand", "second-hand", "not seen"]
 # A table, a row and a column.
-Cell = tuple[str, str, str]
+CellAddress = tuple[str, str, str]
 MAX_CELLS = 2000
 _EMPTY = ("", "~", "null")
 

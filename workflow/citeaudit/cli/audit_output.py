@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from citeaudit.audit import ClaimVerdict
 from citeaudit.audit.run import Audit, Audited
 from citeaudit.exhibits.tables import markdown_text
-from citeaudit.text import count
+from citeaudit.text import count, listed
 
 _WORST_FIRST: tuple[ClaimVerdict, ...] = ("contradicted", "inconclusive", "untestable", "supported")
 _WIDTH = 110
@@ -42,8 +42,11 @@ def as_text(result: Audit, paper: str, everything: bool) -> Iterator[str]:
     for claim in findings:
         yield f"{claim.verdict.upper()}  {claim.claim}"
         yield from (wrapped(_claim_in_words(claim)), wrapped(" ".join([claim.reason, *claim.notes])), "")
-    if unread:
-        yield from ("NOT CHECKED", *(wrapped(claim.reason) for claim in unread), "")
+    reasons = [claim.reason for claim in unread]
+    if everything and paper in result.coverage and (unchecked := result.coverage[paper].unchecked):
+        reasons.append(f"No check applies to {listed(unchecked)}.")
+    if reasons:
+        yield from ("NOT CHECKED", *map(wrapped, reasons), "")
 
 
 def as_review(result: Audit, paper: str, everything: bool) -> Iterator[str]:

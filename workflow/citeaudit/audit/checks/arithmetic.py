@@ -13,11 +13,14 @@ from citeaudit.audit import ClaimVerdict
 from citeaudit.audit.checks.base import Finding
 from citeaudit.audit.checks.rules import AVERAGE, Rule, named, rules_for, surely_derived
 from citeaudit.audit.checks.tolerance import SHOWN_BY, Range, shows_the_rule, unrounded
-from citeaudit.audit.checks.view import View
+from citeaudit.audit.checks.view import View, leaves_something_out
 from citeaudit.audit.ledger import PrintedTable
 from citeaudit.text import count, listed
 
-_NOT_ADDED = r"avg|average|mean|median|max|min|unique|distinct|vocab|types|class|labels|len|\bper\b|rat(?:e|io)|[%/]"
+_NOT_ADDED = (
+    r"avg|average|mean|median|max|min|unique|distinct|vocab|types|class|labels|len|\bper\b|rat(?:e|io)|[%/]"
+    r"|speakers|authors|users|sites|subjects|annotators|languages|topics|domains|countries|entities|relations"
+)
 # How seldom the lines may obey a rule by luck, where no name announces it.
 _BY_LUCK = 1e-5
 Ranges = dict[str, dict[str, Range]]
@@ -91,7 +94,7 @@ def _is_otherwise(view: View, ranges: Ranges, line: str, target: str, rule: Rule
     """Whether the rule was never meant for this line."""
     operands, printed = _operands(ranges, line, rule) or [], ranges[line][target]
     if rule.kind == "total":
-        # Classes, lengths and vocabularies do not add up.
+        # Classes, lengths and vocabularies do not add up, and one speaker may be in every part.
         return named(_NOT_ADDED, line) or printed.low <= max(one.low for one in operands)
     if rule.kind == "average":
         # Beside means, a count is summed.
@@ -120,8 +123,9 @@ def _slip(view: View, line: str, target: str, trial: _Trial, says: str) -> Findi
         f"The rule holds in {len(trial.holding)} of {count(len(trial.holding) + len(trial.failing), view.noun)}."
     )
     verdict: ClaimVerdict = "contradicted"
-    if re.search("[*∗†‡§]", text) or re.search("[†‡§]|\\^", line):
-        verdict, reason = "inconclusive", f"{reason} But it has a footnote, which may explain that."
+    notes = "".join(view.table.text(*view.key(line, name)) for name in rule.operands) + line
+    if re.search("[*∗†‡§]", text) or re.search("[†‡§^]", notes) or leaves_something_out(view.table):
+        verdict, reason = "inconclusive", f"{reason} But a footnote or the caption may explain that."
     elif not trial.is_shown:
         verdict, reason = "inconclusive", f"{reason} Those are too few to show that the rule is meant."
     cell = view.cell(line, target)

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from citeaudit.audit import ClaimVerdict
 from citeaudit.audit.checks.tolerance import ROUNDING
-from citeaudit.audit.ledger import Cell, Ledger
+from citeaudit.audit.ledger import CellAddress, Ledger
 from citeaudit.audit.printed import Count, Number
 from citeaudit.exhibits.charts import Chart
 from citeaudit.exhibits.tables import Table
@@ -29,7 +29,7 @@ class Finding:
     kind: str = ""
     says: str = ""
     where: str = ""
-    cells: list[Cell] = field(default_factory=list)
+    cells: list[CellAddress] = field(default_factory=list)
 
 
 class Check(Strict, ABC):

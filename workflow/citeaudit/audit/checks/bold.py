@@ -39,7 +39,7 @@ class _Contest:
 
 
 @dataclass(frozen=True)
-class Reading:
+class BoldReading:
     """One way to cut a table into contests. `usual` is the better direction of a line whose name gives none."""
 
     view: View
@@ -58,10 +58,14 @@ class Reading:
         return len(self.contests) - len(self.failing)
 
 
+def is_summary(name: str) -> bool:
+    return surely_derived(name) or name.lower() in ("summary", "all")
+
+
 def _contests(view: View, group: Callable[[str], object]) -> list[_Contest]:
     groups: dict[object, list[str]] = {}
     for name in view.names:
-        if not (re.match(f"(?i){DIFFERENCE}", own_name(name)) or surely_derived(own_name(name))):
+        if not (re.match(f"(?i){DIFFERENCE}", own_name(name)) or is_summary(own_name(name))):
             groups.setdefault(group(name), []).append(name)
     found = []
     for line in view.lines:
@@ -71,17 +75,19 @@ def _contests(view: View, group: Callable[[str], object]) -> list[_Contest]:
     return found
 
 
-def reading_of(table: PrintedTable) -> Reading | None:
+def reading_of(table: PrintedTable) -> BoldReading | None:
     """The one under which bold is most often the best."""
     readings = []
     for view in (View(table, True), View(table, False)):
         ways: list[Callable[[str], object]] = [lambda name: "", group_of, own_name]
         ways += [table.entry.groups.get, table.entry.blocks.get] if view.turned else []
-        readings += [Reading(view, found, sign) for way in ways if (found := _contests(view, way)) for sign in (1, -1)]
+        readings += [
+            BoldReading(view, found, sign) for way in ways if (found := _contests(view, way)) for sign in (1, -1)
+        ]
     return max(readings, key=lambda one: one.holding - 2 * len(one.failing), default=None)
 
 
-def _excuse(reading: Reading, one: _Contest, bold: str) -> str:
+def _excuse(reading: BoldReading, one: _Contest, bold: str) -> str:
     """Why this bold cell may not have been meant to be the best of these."""
     view, entry, sign = reading.view, reading.view.table.entry, reading.sign(one.line)
     rival, ever_bold = one.rival(sign), {name for other in reading.contests for name in other.bold}
@@ -91,7 +97,8 @@ def _excuse(reading: Reading, one: _Contest, bold: str) -> str:
     wins = sum(other.rival(sign) == rival for other in reading.failing)
     # With a rule between them, the two may never have been compared.
     ruled_off = view.turned and entry.blocks.get(bold) != entry.blocks.get(rival)
-    if not one.beaten(-sign) and direction.of_name(one.line) != sign and not same_metric:
+    is_other_end = not one.beaten(-sign) and direction.of_name(one.line) != sign and not same_metric
+    if is_other_end or direction.is_unclear(one.line):
         return "which direction is better is not stated"
     if rival not in ever_bold and (wins > 1 or ruled_off or OUT_OF_CONTEST.search(rival) or rival in entry.about):
         return f"{rival} may stand outside the contest"
@@ -102,7 +109,7 @@ def _excuse(reading: Reading, one: _Contest, bold: str) -> str:
     return ""
 
 
-def _beaten(reading: Reading, says: str, tally: str) -> Iterator[Finding]:
+def _beaten(reading: BoldReading, says: str, tally: str) -> Iterator[Finding]:
     view, table = reading.view, reading.view.table
     stated = _THE_BEST.search(table.entry.about[:2000]) and reading.holding >= SHOWN_BY
     shown = stated or shows_the_rule(reading.holding, len(reading.failing))

@@ -12,6 +12,10 @@ _LOWER = re.compile(
 )
 # In a caption these are as often what was varied as what was measured.
 _COST = re.compile(r"(?i)\b(?:time|runtime|seconds|params|cost|size|memory)\b")
+_UNCLEAR = re.compile(
+    r"(?i)\b(?:reduc\w+|decrease|drop|saving\w*|saved|attack|asr|jailbreak|gap|slope|bias|calibration|coverage|ratio"
+    r"|detect\w+|correct\w+|degrad\w+|forgetting)\b"
+)
 
 
 def of_caption(text: str) -> int:
@@ -19,7 +23,14 @@ def of_caption(text: str) -> int:
     return ("↑" in text) - ("↓" in text) or bool(_HIGHER.search(text)) - bool(_LOWER.search(text))
 
 
+def is_unclear(name: str) -> bool:
+    """`Error reduction` is no error, and a slope may be best at 1."""
+    return bool(_UNCLEAR.search(name)) and not re.search("[↑↓]", name)
+
+
 def of_name(name: str) -> int:
+    if is_unclear(name):
+        return 0
     return of_caption(name) or -(bool(_COST.search(name)) and not _HIGHER.search(name))
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from citeaudit.audit.checks.base import Finding
 from citeaudit.audit.checks.percentages import size_in_caption
 from citeaudit.audit.checks.view import View
-from citeaudit.audit.ledger import Cell
+from citeaudit.audit.ledger import CellAddress
 from citeaudit.text import count, listed
 
 _RATE = re.compile(r"(?i)\b(?:acc|accuracy|em|exact match|success|error rate|pass@1)\b")
@@ -39,7 +39,7 @@ def _noise(view: View, lead: Lead) -> tuple[float, str]:
 
 def check_leads(view: View, leads: list[Lead]) -> Iterator[Finding]:
     within, measure = list[str](), ""
-    cells = list[Cell]()
+    cells = list[CellAddress]()
     for lead in leads:
         first, second = view.values(lead.line, [lead.bold, lead.runner_up]).values()
         noise, why = _noise(view, lead)

@@ -9,7 +9,7 @@ from citeaudit.audit import ClaimVerdict
 from citeaudit.audit.checks.base import Finding
 from citeaudit.audit.checks.rules import SIZE
 from citeaudit.audit.checks.tolerance import Range, shows_the_rule, unrounded
-from citeaudit.audit.checks.view import View, own_name
+from citeaudit.audit.checks.view import View, leaves_something_out, own_name
 from citeaudit.audit.ledger import PrintedTable
 from citeaudit.audit.printed import FRACTION
 from citeaudit.text import count
@@ -47,7 +47,7 @@ def _of_cells(view: View, name: str, sizes: dict[str, int]) -> Iterator[Finding]
         )
         # A mean over runs, or over other lines, is no count.
         mean = view.table.deviation(*view.key(line, name)) or re.search(r"(?i)\b(?:avg|average|mean|overall)", line)
-        verdict: ClaimVerdict = "untestable" if mean else "contradicted"
+        verdict: ClaimVerdict = "untestable" if mean or leaves_something_out(view.table) else "contradicted"
         where, cell = view.where(line, name), view.cell(line, name)
         yield Finding(verdict, reason, kind="count", says=says, where=where, cells=[cell])
 

@@ -11,7 +11,7 @@ from statistics import fmean
 from citeaudit.audit.checks.tolerance import Range
 from citeaudit.audit.checks.view import View, group_of, own_name
 
-AVERAGE = r"\b(?:avg|ave|average|mean|overall|all|m[ai]cro|weighted|m(?:AP|IoU|Acc))\b"
+AVERAGE = r"\b(?:avg|ave|average|mean(?! (?:abs|squar))|overall|all|m[ai]cro|weighted|m(?:AP|IoU|Acc))\b"
 DIFFERENCE = r"[Δ∆δ]|\b(?:delta|diff\w*|gains?|gap|improv\w*|change|drop|reduction)\b"
 SIZE = r"n|size|total|count|support|#.*|(?:no\.? of |test )?(?:examples|questions|samples|items|instances)"
 _TOTAL = r"\b(?:total|sum|all|overall)\b"

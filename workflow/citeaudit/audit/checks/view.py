@@ -1,10 +1,11 @@
 """A table read by rows or by columns, so that a check is written once for both."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from citeaudit.audit.ledger import Cell, PrintedTable
+from citeaudit.audit.ledger import CellAddress, PrintedTable
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class View:
     def key(self, line: str, name: str) -> tuple[str, str]:
         return (name, line) if self.turned else (line, name)
 
-    def cell(self, line: str, name: str) -> Cell:
+    def cell(self, line: str, name: str) -> CellAddress:
         return (self.table.name, *self.key(line, name))
 
     def values(self, line: str, names: Sequence[str]) -> dict[str, Decimal]:
@@ -46,3 +47,8 @@ def group_of(name: str) -> str:
 
 def own_name(name: str) -> str:
     return name.rpartition(" / ")[2]
+
+
+def leaves_something_out(table: PrintedTable) -> bool:
+    """As its caption says."""
+    return bool(re.search(r"(?i)\b(?:exclud\w+|left out|omitt\w+|not counted|ignor\w+)\b", table.entry.about))

@@ -8,7 +8,7 @@ from typing import Any
 
 from citeaudit.audit.checks.prose import sentences_to_check
 from citeaudit.audit.coverage import NO_TABLE
-from citeaudit.audit.ledger import Cell, PrintedTable, TableEntry
+from citeaudit.audit.ledger import CellAddress, PrintedTable, TableEntry
 from citeaudit.audit.readers.grids import PageBox, Paper
 from citeaudit.audit.readers.tables import NoNumbers, Unreadable, ledger_table
 from citeaudit.errors import InputError
@@ -43,12 +43,12 @@ class Extraction:
     """`boxes` gives the place in a PDF of each cell, by its table, row and column."""
 
     ledger: dict[str, Any]
-    boxes: dict[Cell, PageBox]
+    boxes: dict[CellAddress, PageBox]
 
 
 def extract(path: Path) -> Extraction:
     paper, tables, unread = _read(path), dict[str, Any](), list[dict[str, Any]]()
-    boxes = dict[Cell, PageBox]()
+    boxes = dict[CellAddress, PageBox]()
     for grid in paper.grids:
         numbered = re.sub(r"[^\w.]+", "-", grid.label.lower()) if grid.label.lower().startswith("table") else ""
         name = numbered if numbered and numbered not in tables else f"unnumbered-{len(tables) + 1}"

@@ -12,7 +12,7 @@ MAX_SPAN = 100
 # More columns than any table that is read, so that one past the limit is still refused as that.
 _WIDEST = 1001
 TABLE_WORD = r"(?:Table(?:au)?|TABLE|Tab\.|TAB\.|Tabl[oa]|TABL[OA]|Tabel(?:le|la|a)?|Çizelge|Bảng)"
-TABLE_NUMBER = r"(?:[A-Z][.-]?)?\d+(?:[.-]\d+)?|[IVXL]+\b"
+TABLE_NUMBER = r"(?:[A-Z][.-]?)?\d+(?:[.-]\d+)?(?:[a-f]\b)?|[IVXL]+\b"
 _NUMERIC = re.compile(r"[(\[<>~≈∼≤≥+\-−–±*†‡$]*\d*[.,]?\d[\d\W_]*(?:\^[a-z]| ?[kKMBGTx]|[eE][-−+]?\d+)?\W*")
 
 

@@ -26,6 +26,9 @@ def sign_of_misreading(texts: dict[str, dict[str, str]]) -> str:
                 return f"its row {name!r} has {text!r} in one cell"
             if _UNKNOWN.search(text) and len(text.split()) < 6:
                 return f"its row {name!r} has {text!r}, with a macro or a sign that is not known"
+    repeated = [name for name in texts if name.endswith(" (2)") and texts.get(name[:-4]) == texts[name]]
+    if repeated:
+        return f"its row {repeated[0]!r} stands twice"
     for column in (column for column in columns if numbers[column]):
         if re.fullmatch(r"column \d+", column):
             return f"its {column} has no name"

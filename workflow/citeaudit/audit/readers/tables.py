@@ -64,7 +64,10 @@ def _header_size(lines: list[Line]) -> int:
         for n, line in enumerate(lines)
         if n and line.entries[0].text and re.search(r"\d\.\d|^\.\d", " ".join(_texts(line)[1:]))
     ]
-    size = ruled if ruled and (ruled <= first or ruled <= min(decimals, default=first + 1) <= first + 1) else 1
+    unlabelled = all(_texts(line)[0] in ("", _texts(lines[0])[0]) for line in lines[1:ruled])
+    values = min(decimals, default=first + 1)
+    is_header = ruled and (ruled <= first or (ruled <= values and (unlabelled or values <= first + 1)))
+    size = ruled if ruled and is_header else 1
     while size < min(first, _HEADER_LINES) and not _heads_rows(lines[size]):
         size += 1
     return size
@@ -136,6 +139,15 @@ def _halves(lines: list[Line]) -> list[Line]:
     return left + [line for line in right[1:] if any(_texts(line))]
 
 
+def _names_columns_anew(line: Line, labels: int, rows: list[_Row]) -> bool:
+    """Words stand where the row above has decimals, or the line has no name."""
+    above = [cell.text for cell in rows[-1].cells.values()] if rows else []
+    pairs = zip(_texts(line)[labels:], above, strict=False)
+    words = sum(bool(re.search("[A-Za-z]{2}", text)) and "." in value for text, value in pairs)
+    unnamed = labels == 1 and not _texts(line)[0]
+    return not _has_numbers(line) and (unnamed or 2 * words > len(above) > 0)
+
+
 def _rows(lines: list[Line]) -> tuple[list[_Row], str]:
     """With the header of their names."""
     group = ""
@@ -151,7 +163,7 @@ def _rows(lines: list[Line]) -> tuple[list[_Row], str]:
         texts, block = _texts(line), block + line.ruled
         if _is_heading(line):
             group, block = max(texts), block + 1
-        elif texts[0] == corner and (corner or (line.ruled and labels == 1 and not _has_numbers(line))):
+        elif (texts[0] == corner and corner) or (line.ruled and _names_columns_anew(line, labels, rows)):
             # A table that is too wide goes on under a second header.
             names = _column_names([line], width)
         else:

@@ -13,7 +13,7 @@ from citeaudit.audit.ledger import PrintedTable, ProseExcerpt
 from citeaudit.sentences import sentence_starts
 
 _MAY_STATE = re.compile(
-    r"\d\.\d|\d ?%|\d point|from \d|\b(?:best|\w+est|outperform\w*|beats?|surpass\w*|better|exceed\w*)\b"
+    r"\d\.\d|\d ?%|\d point|from \d|\b(?:best|\w+est|worst|outperform\w*|beats?|surpass\w*|better|exceed\w*)\b"
 )
 _TABLE = re.compile(r"\b(?:Tables?|Tab\.|TABLE) ?((?:[A-Z]\.?)?\d+(?:\.\d+)?|[IVX]+\b)")
 # Characters: the longest sentence that is read.
@@ -22,7 +22,8 @@ _ASSUMED = "The sentence is about the cells whose row and column it names."
 
 
 def _is_worth_keeping(sentence: str, tables: list[PrintedTable]) -> bool:
-    return states_a_change(sentence) or any(any(links_to(sentence, table)) for table in tables)
+    is_linked = (any(links_to(sentence, table)) for table in tables)
+    return not sentence.endswith("?") and (states_a_change(sentence) or any(is_linked))
 
 
 def sentences_to_check(text: str, tables: list[PrintedTable]) -> Iterator[str]:

@@ -12,12 +12,14 @@ from citeaudit.audit.ledger import PrintedTable, ProseExcerpt
 
 _NUMBER = r"(?<![\d.,])(\d{1,9}(?:\.\d{1,6})?)(?![.,]?\d)"
 _UNIT = r"(?: ?%| (?:percent|points?|BLEU|F1|EM))?"
-_CHANGE = re.compile(rf"\bfrom {_NUMBER}{_UNIT}(?: \([^()]{{1,30}}\))? to {_NUMBER}{_UNIT}", re.IGNORECASE)
+_NO_RANGE = "".join(rf"(?<!{word} )" for word in ("range", "ranges", "ranged", "ranging", "vary", "varies", "varied"))
+_SIZED = r"(?:(?:absolute|relative|net|total|overall|large|significant|substantial|clear|error|points?|BLEU|F1|EM) )"
+_CHANGE = re.compile(rf"{_NO_RANGE}\bfrom {_NUMBER}{_UNIT}(?: \([^()]{{1,30}}\))? to {_NUMBER}{_UNIT}", re.IGNORECASE)
 _KINDS = r"(?:gain|improvement|increase|rise|drop|decrease|reduction|difference|boost|jump|loss)"
 _AFTER = re.compile(
     rf"[ ,;:(—–-]{{1,4}}(?:(?:which is|that is|i\.e\.),? )?"
-    rf"(?:an? (?:\w+ )?{_KINDS} of |by (?=[\d.]+ ?(?:%|per|point|abs|BLEU|F1))"
-    rf"|an? (?=[^ ]+ (?:\w+ ){{0,2}}{_KINDS})|[+−])"
+    rf"(?:an? {_SIZED}?{_KINDS} of |by (?=[\d.]+ ?(?:%|per|point|abs|BLEU|F1))"
+    rf"|an? (?=[^ ]+ {_SIZED}{{0,2}}{_KINDS})|[+−])"
     rf"\+?{_NUMBER}(?! ?(?:times|fold|[x×])|-fold)"
     r"(?=[ -]?(?:%|per ?cent|points?|pp|abs|BLEU|F1|EM|[.,;)]|$|on |in |over ))"
 )
@@ -27,7 +29,7 @@ _BEFORE = re.compile(
 _SETTING = re.compile(
     r"(?i)\b(?:temperature|ratio|size|number|weight|threshold|dropout|sparsity|fraction|data|budget|scale|[α-ω])\b"
 )
-_OTHER_BASE = re.compile(r"[^.,;]{0,25}\b(?:over|compared|against|than|vs|on average)\b")
+_OTHER_BASE = re.compile(r"[^.,;]{0,25}\b(?:over|compared|against|than|vs|on average|after|adjusted|per (?!cent))\b")
 
 
 def states_a_change(sentence: str) -> bool:
@@ -38,7 +40,9 @@ def states_a_change(sentence: str) -> bool:
 
 
 def _stated_gap(sentence: str, change: re.Match[str]) -> re.Match[str] | None:
-    return _AFTER.match(sentence, change.end()) or _BEFORE.search(sentence[: change.start()][-80:])
+    # In "by 50%, from 76.1 to 75.8 accuracy", the two numbers are given a quantity of their own.
+    ends = re.match(r" ?(?:[.,;)]|$|on |in |for |with |and )", sentence[change.end() :])
+    return _AFTER.match(sentence, change.end()) or (_BEFORE.search(sentence[: change.start()][-80:]) if ends else None)
 
 
 def gap_readings(start: Decimal, end: Decimal, in_points: bool) -> Iterator[Range]:
@@ -72,13 +76,15 @@ def _with_itself(passage: ProseExcerpt, change: re.Match[str], stated: re.Match[
 
 
 def _in_one_line(start: Decimal, end: Decimal, sentence: str, table: PrintedTable) -> list[tuple[str, str]]:
-    """Two cells with these values that share a row or a column, where the sentence names one of theirs."""
-    mentioned = {name for one in with_mentions(words_of(sentence), table)[1] for each in one for name in each.names}
+    """Two cells with these values that share a row or a column, and lie in all that the sentence names."""
+    mentions = with_mentions(words_of(sentence), table)[1]
+    named = [{name for each in mention for name in each.names} for mention in mentions]
     firsts, lasts = (
         [key for key, cell in table.cells.items() if cell is not None and rounds_from(value, cell)]
         for value in (start, end)
     )
-    return next(([a, b] for a in firsts for b in lasts if set(a) & set(b) and mentioned & {*a, *b}), [])
+    pairs = ([a, b] for a in firsts for b in lasts if set(a) & set(b))
+    return next(([a, b] for a, b in pairs if named and all(names & {*a, *b} for names in named)), [])
 
 
 def check_change(passage: ProseExcerpt, tables: list[PrintedTable]) -> Iterator[Finding]:

@@ -9,32 +9,33 @@ from citeaudit.audit.checks import direction
 from citeaudit.audit.checks.bold import OUT_OF_CONTEST, reading_of
 from citeaudit.audit.checks.prose.changes import gap_readings
 from citeaudit.audit.checks.prose.names import Mention, with_mentions, words_of
-from citeaudit.audit.checks.prose.statements import Statement, statements_in
+from citeaudit.audit.checks.prose.statements import ProseClaim, statements_in
 from citeaudit.audit.checks.rules import DIFFERENCE, SIZE, named, surely_derived
 from citeaudit.audit.checks.tolerance import rounds_from, shows_the_rule, unrounded
 from citeaudit.audit.checks.view import View, group_of, own_name
-from citeaudit.audit.ledger import Cell, PrintedTable
+from citeaudit.audit.ledger import CellAddress, PrintedTable
+from citeaudit.text import count
 
 _SIGNS = {"highest": 1, "largest": 1, "lowest": -1, "fewest": -1, "smallest": -1}
-_NO_SCORE = rf"(?:{SIZE})$|param|year|layers|{DIFFERENCE}"
+_NO_SCORE = rf"^(?:{SIZE})$|\b(?:params?|parameters|year|layers)\b|{DIFFERENCE}"
 
 
 @dataclass(frozen=True)
 class Link:
     """A statement against one table. Where it `holds` is None, the link is too loose to say either."""
 
-    statement: Statement
+    statement: ProseClaim
     table: PrintedTable
     holds: bool | None
     reason: str = ""
-    cells: tuple[Cell, ...] = ()
+    cells: tuple[CellAddress, ...] = ()
 
 
 @dataclass(frozen=True)
 class _Scope:
     """The cells that a statement may be about. It is `tight` if all its words are accounted for."""
 
-    statement: Statement
+    statement: ProseClaim
     view: View
     subjects: list[str]
     lines: list[str]
@@ -82,7 +83,7 @@ def _narrowed(names: list[str], mentions: list[Mention]) -> list[str]:
     return names
 
 
-def _scope(statement: Statement, mentions: list[list[Mention]], table: PrintedTable) -> _Scope | None:
+def _scope(statement: ProseClaim, mentions: list[list[Mention]], table: PrintedTable) -> _Scope | None:
     subject = mentions[statement.subject][0]
     view, context = View(table, subject.is_row), [mentions[number] for number in statement.context]
     across = [
@@ -115,7 +116,7 @@ def _value(scope: _Scope) -> Link:
     quoted, view = Decimal(scope.statement.number.replace("−", "-")), scope.view
     for key in scope.cells:
         if rounds_from(quoted, scope.value(*key)) and (scope.lines_named or "." in scope.statement.number):
-            return scope.link(True, f"{view.where(*key)} prints {scope.text(*key)}.", key)
+            return scope.link(True, f"The text gives {quoted}, as {view.where(*key)} does.", key)
     if len(scope.cells) != 1:
         return scope.link(None)
     [key] = scope.cells
@@ -129,36 +130,36 @@ def _value(scope: _Scope) -> Link:
 
 
 def _sign(scope: _Scope, line: str) -> int:
+    """1 where the statement needs a higher value, -1 where a lower one, and 0 where that is not known."""
     table, extreme = scope.view.table, scope.statement.extreme
-    if sign := _SIGNS.get(extreme) or direction.of_name(line):
-        return sign
-    if (reading := reading_of(table)) and shows_the_rule(reading.holding, len(reading.failing)):
-        return reading.usual
-    return direction.of_caption(table.entry.about)
+    if extreme in _SIGNS:
+        return _SIGNS[extreme]
+    better = direction.of_name(line)
+    if not (better or direction.is_unclear(line)):
+        reading = reading_of(table)
+        shown = reading and shows_the_rule(reading.holding, len(reading.failing))
+        better = reading.usual if reading and shown else direction.of_caption(table.entry.about)
+    return -better if extreme == "worst" else better
 
 
 def _gain(scope: _Scope) -> Link:
-    stated, view = Decimal(scope.statement.number.lstrip("−-")), scope.view
-    pairs = [(line, name, other) for line, name in scope.cells for other in scope.others(line, name)]
+    stated, view, pairs = Decimal(scope.statement.number.lstrip("−-")), scope.view, []
+    for line, name in scope.cells:
+        others = scope.others(line, name)
+        if scope.rivals is None and others:
+            others = [max(others, key=lambda other: (_sign(scope, line) or 1) * scope.value(line, other))]
+        pairs += [(line, name, other) for other in others]
     in_points = bool(re.search("point|pp|absolute", scope.statement.unit))
-    told = {}
     for line, name, other in pairs:
-        ours, theirs = scope.value(line, name), scope.value(line, other)
-        told[line, name, other] = (
-            f"{view.where(line, name)} prints {ours}, and {other} has {theirs}: a gap of {abs(ours - theirs)}."
-        )
-        if any(unrounded(stated).meets(reading) for reading in gap_readings(theirs, ours, in_points)):
-            is_link = len(scope.cells) == 1 or "." in scope.statement.number
-            wrong_way = _sign(scope, line) * (ours - theirs) < 0
-            return scope.link(
-                True if is_link and not wrong_way else None, told[line, name, other], (line, name), (line, other)
-            )
-    if len(scope.cells) != 1 or not pairs or (scope.rivals is not None and len(pairs) > 1):
-        return scope.link(None)
-    line, name, other = max(pairs, key=lambda pair: (_sign(scope, pair[0]) or 1) * scope.value(pair[0], pair[2]))
-    return scope.link(
-        False, f"The text gives a gain of {stated}. {told[line, name, other]}", (line, name), (line, other)
-    )
+        ours, theirs, sign = scope.value(line, name), scope.value(line, other), _sign(scope, line)
+        reason = f"The text gives a gain of {stated}. {view.where(line, name)} prints {ours}, and {other} has {theirs}"
+        reason += f": a {'loss' if sign * (ours - theirs) < 0 else 'gap'} of {abs(ours - theirs)}."
+        fits = any(unrounded(stated).meets(reading) for reading in gap_readings(theirs, ours, in_points))
+        if fits and sign * (ours - theirs) >= 0 and (len(pairs) == 1 or "." in scope.statement.number):
+            return scope.link(True, reason, (line, name), (line, other))
+        if len(pairs) == 1 and (sign or scope.rivals is not None):
+            return scope.link(False, reason, (line, name), (line, other))
+    return scope.link(None)
 
 
 def _rank(scope: _Scope) -> Link:
@@ -175,7 +176,7 @@ def _rank(scope: _Scope) -> Link:
         return scope.link(None)
     if not lost:
         return scope.link(
-            True, f"In {view.table.entry.where}, that is so in all {contests} of the {view.noun}s meant.", *scope.cells
+            True, f"{view.table.entry.where} bears the ranking out, in {count(contests, view.noun)}.", *scope.cells
         )
     # "On Arbel and Brisk" means both, as "everywhere" does. "At one turn" may mean either of two models.
     each_named = scope.lines_named and len(scope.lines) <= len(scope.statement.context)
@@ -186,7 +187,7 @@ def _rank(scope: _Scope) -> Link:
         for line, name, best in lost[:4]
     )
     cells = [(line, one) for line, *both in lost for one in both]
-    return scope.link(False, f"It is not so in {len(lost)} of the {contests} {view.noun}s meant. {reason}", *cells)
+    return scope.link(False, f"The ranking fails in {len(lost)} of {count(contests, view.noun)}. {reason}", *cells)
 
 
 def links_to(sentence: str, table: PrintedTable) -> Iterator[Link]:

@@ -27,6 +27,7 @@ def stem(word: str) -> str:
 def words_of(text: str) -> Words:
     """In lower case, with no plural ending and no citation, and with numbers as digits."""
     plain = re.sub(r"(?<=\d),(?=\d{3}\b)", "", CITATION.sub("", unicodedata.normalize("NFKC", text)))
+    plain = re.sub(r"(?i)\bwe(?= (?:achieve|obtain|reach|attain|outperform|surpass)\b)", "our method", plain)
     return tuple(map(stem, _TOKEN.findall(plain.lower())))
 
 

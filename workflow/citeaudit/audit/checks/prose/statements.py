@@ -38,7 +38,7 @@ _PREDICATES: list[tuple[Literal["value", "gain", "rank"], re.Pattern[str]]] = [
     (
         "rank",
         re.compile(
-            rf"(?:{_IS}|{_REACHES}) (?:\w+ly )?(?:the )?(?P<extreme>best|highest|lowest|fewest|smallest|largest)"
+            rf"(?:{_IS}|{_REACHES}) (?:\w+ly )?(?:the )?(?P<extreme>best|worst|highest|lowest|fewest|smallest|largest)"
         ),
     ),
     ("value", re.compile(rf"(?:{_REACHES}) (?:an? (?:\S+ ){{1,4}}?of |an? )?{_NUMBER}(?= |$)")),
@@ -61,23 +61,27 @@ _EVERY = re.compile(
 # One of these anywhere in a sentence may limit all that it says.
 _LIMITS = re.compile(
     r"\b(?:except|exception|excluding|apart|aside|unless|if|would|could|may|might|should|expect\w*|hypothes\w+|not|never"
-    r"|respectively|whether|report(?:ed)?|claim(?:ed)?|figure|fig)\b"
+    r"|respectively|whether|reported|claim(?:ed)?)\b|^(?!.*\btable\b).*\bfig(?:ure)?\b"
 )
+_CONCEDES = re.compile(r"\b(?:but|although|though|however|save)\b")
+_VALUE_FIRST = re.compile(r"\bthe (\S+) of (§\d+)((?: (?:on|in|at) §\d+)?) (?:is|was) ([−-]?\d+\.\d+)")
 _CONDITIONS = re.compile(r"\b(?:on|in|at|for|with|without|under|using|when|after|before|among|across|given|once|of)\b")
 _PLAIN_WORDS = """
-a an the our its their this that these it and of on in at for to over across with by than as is are was we all every
-each both other table see shown shows show according from overall also still even new novel proposed simple strong
-impressive remarkable final state art clear large wide margin absolute percentage percent point points pp % ( ) ,
-evaluated tested score scores performance result results value rate rates dataset datasets data set sets benchmark
-benchmarks task tasks metric metrics setting settings scenario condition case cases column columns model models method
-methods system systems approach baseline baselines backend backends consistently always significantly substantially
-clearly notably particular summary addition fact contrast example instance experiments paper work board
+a an the our its their that it and of on in at for to over across with by than as is are was we all every each both
+other table see shown shows show according from overall also still even new novel proposed simple strong impressive
+remarkable final state art clear large wide absolute percentage percent point points pp % ( ) , evaluated tested score
+scores performance result results value rate rates dataset datasets data set sets benchmark benchmarks task tasks
+metric metrics setting settings scenario condition column columns model models method methods system systems approach
+baseline baselines backend backends consistently always significantly substantially clearly notably particular summary
+addition fact contrast example instance experiments paper work board experiment extensive empirical evaluation
+demonstrate indicate confirm reveal observe find present propose introduce which thereby can be seen finally moreover
+furthermore additionally specifically importantly remarkably
 """
 _PLAIN = frozenset(map(stem, _PLAIN_WORDS.split()))
 
 
 @dataclass(frozen=True)
-class Statement:
+class ProseClaim:
     """`context` are the other mentions that apply to it, and `unexplained` the words that may limit it further."""
 
     kind: Literal["value", "gain", "rank"]
@@ -96,11 +100,12 @@ def _numbers(text: str) -> list[int]:
 
 
 def _unexplained(text: str) -> list[str]:
-    text = re.sub(r"\btable \w+|(?<=all )\d+|(?<=the )\d+(?= (?:dataset|benchmark|task|backend|method))", "", text)
+    text = re.sub(r"\b(?:table|figure) \w+|this (?:paper|work)|by a \w+ margin|(?<=all )\d+", "", text)
+    text = re.sub(r"(?:(?<=the )|(?<=experiment on ))\d+(?= (?:dataset|benchmark|task|backend|method))", "", text)
     return [word for word in text.split() if word not in _PLAIN and word[0] != "§"]
 
 
-def _statement(kind: Literal["value", "gain", "rank"], found: re.Match[str], subject: int, around: str) -> Statement:
+def _statement(kind: Literal["value", "gain", "rank"], found: re.Match[str], subject: int, around: str) -> ProseClaim:
     parts = found.groupdict()
     rival = int(parts["rival"][1:]) if parts.get("rival") else None
     # Inside the pattern, only what follows a preposition, or stands for the measure, can limit it.
@@ -110,12 +115,15 @@ def _statement(kind: Literal["value", "gain", "rank"], found: re.Match[str], sub
     # "The lowest rates (0.49% and 3.06%)" only adds its figures.
     words = _unexplained(f"{inside} {around}")
     words = [word for word in words if kind != "rank" or not re.fullmatch(r"\d+\.\d+", word)]
+    # "The best baseline" leaves out a method that the table does not mark.
+    words += ["baseline"] if parts.get("extreme") and "baseline" in around else []
+    extreme = "highest" if kind == "rank" and found[0].startswith("exceed") else parts.get("extreme") or ""
     figures = parts.get("number") or "", parts.get("unit") or ""
     everywhere = bool(_EVERY.search(around))
-    return Statement(kind, subject, context, words, *figures, rival, parts.get("extreme") or "", everywhere)
+    return ProseClaim(kind, subject, context, words, *figures, rival, extreme, everywhere)
 
 
-def _of_clause(clause: str, subject: int | None, opening: str) -> tuple[list[Statement], int | None]:
+def _of_clause(clause: str, subject: int | None, opening: str) -> tuple[list[ProseClaim], int | None]:
     """With the subject that a later clause may carry on."""
     for verb in re.finditer(rf"(?<!\S)(?={_VERB} )", clause):
         before = clause[: verb.start()]
@@ -125,14 +133,11 @@ def _of_clause(clause: str, subject: int | None, opening: str) -> tuple[list[Sta
             if re.search(r"(?:§\d+|\b(?:and|or|with|without|of|plu|than|to|from|by|on|in|for)|\+) (?:the )?$", lead):
                 return [], None
             named = int(own["subject"][1:])
-            limit = _CONDITIONS.search(lead)
-            adjective = re.findall(r"(?<!\S)(?!present|propose|introduce|,)(\S+) $", lead)
-            around = f"{lead[limit.start() :] if limit else ''} {' '.join(adjective)} {before[own.end('subject') :]}"
+            around = f"{lead} {before[own.end('subject') :]}"
         elif subject is not None and _CARRIED_ON.fullmatch(before):
             named, around = subject, before
         else:
             continue
-        around = re.sub(r"\b(?:present|propose|introduce|which|thereby|find|observe|demonstrate)\b", "", around)
         for kind, pattern in _PREDICATES:
             if found := pattern.match(clause, verb.start()):
                 rest, *further = (
@@ -150,9 +155,10 @@ def _of_clause(clause: str, subject: int | None, opening: str) -> tuple[list[Sta
     return [], int(last[1]) if last else None
 
 
-def statements_in(marked: str) -> Iterator[Statement]:
+def statements_in(marked: str) -> Iterator[ProseClaim]:
     if _LIMITS.search(marked):
         return
+    marked = _VALUE_FIRST.sub(r"\2 get \4 \1\3", marked)
     subject, opening = None, ""
     for number, clause in enumerate(map(str.strip, _OPENS_A_CLAUSE.split(marked))):
         # "On Arbel, ..." holds for the whole sentence.
@@ -161,4 +167,5 @@ def statements_in(marked: str) -> Iterator[Statement]:
         elif not number and _CONDITIONS.match(clause) and not re.search(rf" {_VERB} ", clause):
             opening = clause
         statements, subject = _of_clause(clause, subject, opening)
-        yield from statements
+        # A rank may be taken back in part: "on all benchmarks but QQP".
+        yield from (one for one in statements if one.kind != "rank" or not _CONCEDES.search(marked))

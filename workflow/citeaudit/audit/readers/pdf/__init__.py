@@ -11,7 +11,7 @@ import pypdfium2
 from citeaudit.audit.readers.grids import MAX_PAPER_BYTES, TABLE_NUMBER, TABLE_WORD, Line, Paper, PrintedGrid
 from citeaudit.audit.readers.pdf.captions import Caption, captions_on
 from citeaudit.audit.readers.pdf.columns import lines_in
-from citeaudit.audit.readers.pdf.page import Page, read_page
+from citeaudit.audit.readers.pdf.page import LaidOutPage, read_page
 from citeaudit.audit.readers.pdf.regions import ABOVE, BELOW, Region, region_overleaf, regions_beside, regions_unnamed
 from citeaudit.errors import InputError
 from citeaudit.files import require_file
@@ -29,7 +29,7 @@ class _Found:
     """A caption, and the tables that stand above it and below it."""
 
     caption: Caption
-    page: Page
+    page: LaidOutPage
     sides: dict[int, list[Region]]
 
 
@@ -37,7 +37,7 @@ class _Document:
     """Only the pages that may hold a table are laid out."""
 
     def __init__(self, document: pypdfium2.PdfDocument) -> None:
-        self._document, self._pages = document, dict[int, Page]()
+        self._document, self._pages = document, dict[int, LaidOutPage]()
         self.texts = list[str]()
         for number, page in enumerate(document):
             with closing(page), closing(page.get_textpage()) as text:
@@ -47,7 +47,7 @@ class _Document:
         self.laid_out = list(self._pages.values())
         self.found = [one for page in self.laid_out for one in _on_page(page)]
 
-    def page(self, number: int) -> Page:
+    def page(self, number: int) -> LaidOutPage:
         if number not in self._pages:
             with closing(self._document[number]) as page, closing(page.get_textpage()) as text:
                 self._pages[number] = read_page(page, text, number)
@@ -63,7 +63,7 @@ class _Document:
         return re.sub(f"(?:{BREAK} ?)+", BREAK, re.sub(r"(?<=[a-z])- (?=[a-z])", "", text))
 
 
-def _on_page(upright: Page) -> Iterator[_Found]:
+def _on_page(upright: LaidOutPage) -> Iterator[_Found]:
     for degrees in upright.directions:
         page = replace(upright, degrees=degrees) if degrees else upright
         captions = list(captions_on(page))
@@ -151,7 +151,7 @@ def _grids(document: _Document) -> tuple[list[PrintedGrid], list[Region]]:
 
 def _not_found(texts: list[str], grids: list[PrintedGrid]) -> Iterator[PrintedGrid]:
     """Tables that the text names. A number far beyond those that were found is of another paper."""
-    known = {grid.label.partition(",")[0].removeprefix("Table ") for grid in grids}
+    known = {grid.label.partition(",")[0].removeprefix("Table ").rstrip("abcdef") for grid in grids}
     for number, text in enumerate(texts, 1):
         for name in _MENTION.findall(text):
             if name not in known and name.isdecimal() and int(name) <= len(known) + 1 and not known & {"I", "II"}:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from citeaudit.audit.readers.grids import TABLE_NUMBER, TABLE_WORD
-from citeaudit.audit.readers.pdf.layout import Box, Run, hull, is_row, text_of
-from citeaudit.audit.readers.pdf.page import Page
+from citeaudit.audit.readers.pdf.layout import Box, TextRun, hull, is_row, text_of
+from citeaudit.audit.readers.pdf.page import LaidOutPage
 
 _PREFIX = r"(?:(?:Supplementary|Supplemental|Extended Data|Appendix) )?"
 _NAME = re.compile(rf"{_PREFIX}(?:{TABLE_WORD}|T ABLE|table(?= [IVX\d]+\W*$)) ?({TABLE_NUMBER})(?P<rest>.*)")
@@ -22,7 +22,7 @@ class Caption:
     label: str
     text: str
     box: Box
-    runs: list[Run]
+    runs: list[TextRun]
     sure: bool
 
     @property
@@ -35,7 +35,7 @@ def opens_a_caption(text: str) -> bool:
     return bool(_OF_ANOTHER_FLOAT.match(text) or (name and _AFTER_NAME.match(name["rest"])))
 
 
-def _line_from(runs: list[Run], at: int) -> list[Run]:
+def _line_from(runs: list[TextRun], at: int) -> list[TextRun]:
     line = [runs[at]]
     for run in runs[at + 1 : at + 40]:
         beside = abs(run.middle - line[0].middle) < 0.6 * run.size and run.left > line[-1].left
@@ -45,7 +45,7 @@ def _line_from(runs: list[Run], at: int) -> list[Run]:
     return line
 
 
-def _is_inside_a_paragraph(runs: list[Run], at: int) -> bool:
+def _is_inside_a_paragraph(runs: list[TextRun], at: int) -> bool:
     run, before = runs[at], runs[at - 1]
     if not at or before.turned:
         return False
@@ -58,7 +58,7 @@ def _is_inside_a_paragraph(runs: list[Run], at: int) -> bool:
     return bool(unfinished) and 0 < drop < 1.45 * run.size and len(before.parts) > 4
 
 
-def _whole(page: Page, at: int) -> list[Run]:
+def _whole(page: LaidOutPage, at: int) -> list[TextRun]:
     """It goes on down while lines follow closely."""
     taken = line = _line_from(page.runs, at)
     while (at := at + len(line)) < len(page.runs):
@@ -77,7 +77,7 @@ def _whole(page: Page, at: int) -> list[Run]:
     return taken
 
 
-def captions_on(page: Page) -> Iterator[Caption]:
+def captions_on(page: LaidOutPage) -> Iterator[Caption]:
     for at, run in enumerate(page.runs):
         if run.turned or not re.match(f"{_PREFIX}[TtÇB]", run.text):
             continue

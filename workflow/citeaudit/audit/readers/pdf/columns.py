@@ -5,9 +5,9 @@ from functools import cache, reduce
 from itertools import pairwise
 
 from citeaudit.audit.readers.grids import GridEntry, Line, is_numeric
-from citeaudit.audit.readers.pdf.layout import Box, Run, extended, hull, joined
+from citeaudit.audit.readers.pdf.layout import Box, TextRun, extended, hull, joined
 from citeaudit.audit.readers.pdf.regions import Region
-from citeaudit.audit.readers.pdf.rows import Row, rows_of
+from citeaudit.audit.readers.pdf.rows import DrawnRow, rows_of
 
 # In ems: how far off centre a heading may be for each further column that it then names.
 _WORTH_OF_A_COLUMN = 0.9
@@ -18,7 +18,7 @@ def _under(box: Box, columns: list[Box]) -> list[int]:
     return [number for number, column in enumerate(columns) if column.overlap(box) > 0]
 
 
-def _columns(rows: list[Row]) -> list[Box]:
+def _columns(rows: list[DrawnRow]) -> list[Box]:
     """The fullest rows set them. A cell that lies over two is then one that spans."""
     columns: list[Box] = []
     for row in sorted(rows, key=lambda row: -len(row.cells)):
@@ -30,7 +30,7 @@ def _columns(rows: list[Row]) -> list[Box]:
                     columns[only] = hull([columns[only], cell])
     number = 0
     while number < len(columns) - 1:
-        pair, apart, across = columns[number : number + 2], list[Row](), 0
+        pair, apart, across = columns[number : number + 2], list[DrawnRow](), 0
         for row in rows:
             found = [_under(cell, pair) for cell in row.cells]
             apart += [row] if [0] in found and [1] in found else []
@@ -44,7 +44,7 @@ def _columns(rows: list[Row]) -> list[Box]:
     return [column for number, column in enumerate(columns) if not _is_a_gap(number, columns, rows)]
 
 
-def _is_a_gap(number: int, columns: list[Box], rows: list[Row]) -> bool:
+def _is_a_gap(number: int, columns: list[Box], rows: list[DrawnRow]) -> bool:
     """What is centred on two columns may touch neither."""
     if not 1 < number < len(columns) - 1:
         return False
@@ -53,7 +53,7 @@ def _is_a_gap(number: int, columns: list[Box], rows: list[Row]) -> bool:
     return 2 * len(own) < len(rows) and not any(one & {number - 1, number + 1} for one in own)
 
 
-def _unfused(cell: Run, columns: list[Box]) -> list[Run]:
+def _unfused(cell: TextRun, columns: list[Box]) -> list[TextRun]:
     """Where columns are close, the names or values of two may have been taken for one run."""
     words = cell.words
     if len(_under(cell, columns)) < 2 or any(b.left < a.left for a, b in pairwise(words)):
@@ -69,7 +69,7 @@ def _unfused(cell: Run, columns: list[Box]) -> list[Run]:
     return runs if all(len(_under(run, columns)) == 1 for run in runs) else [cell]
 
 
-def _with_named(columns: list[Box], names: list[Run]) -> list[Box]:
+def _with_named(columns: list[Box], names: list[TextRun]) -> list[Box]:
     """A column is as wide as its name, and one with no value still has that."""
     for name in names:
         under = _under(name, columns)
@@ -82,7 +82,7 @@ def _with_named(columns: list[Box], names: list[Run]) -> list[Box]:
     return columns
 
 
-def _ruled_span(cell: Run, row: Row, columns: list[Box], rules: list[Box]) -> list[int]:
+def _ruled_span(cell: TextRun, row: DrawnRow, columns: list[Box], rules: list[Box]) -> list[int]:
     """The columns of a short rule that this heading has to itself."""
     for rule in rules:
         if 0 < rule.middle - cell.middle < (cell.bottom - cell.top) / 2 + cell.size and rule.overlap(cell) > 0:
@@ -92,7 +92,7 @@ def _ruled_span(cell: Run, row: Row, columns: list[Box], rules: list[Box]) -> li
     return []
 
 
-def _spans(row: Row, below: list[Row], columns: list[Box], labels: int, region: Region) -> list[range]:
+def _spans(row: DrawnRow, below: list[DrawnRow], columns: list[Box], labels: int, region: Region) -> list[range]:
     """The columns of each heading in a row: side by side, and each as near to centred on its own as can be."""
     ruled = [_ruled_span(cell, row, columns, region.rules) for cell in row.cells]
     names = [cell for other in below for cell in other.cells]
@@ -101,7 +101,7 @@ def _spans(row: Row, below: list[Row], columns: list[Box], labels: int, region: 
     walls = [rule.centre for rule in region.page.uprights if rule.top < row.middle < rule.bottom]
     repeated = len({cell.text for cell in names}) < len(names)
 
-    def is_single(cell: Run) -> bool:
+    def is_single(cell: TextRun) -> bool:
         """It has nothing beneath it, or it goes on in the next line, as "Train" does with "time" or "(%)"."""
         under, beneath = _under(cell, columns), [name for name in names if name.overlap(cell) > 0]
         goes_on = not repeated and any(re.match(r"[a-z]{3}|[(\[]", name.text) for name in beneath)
@@ -133,7 +133,7 @@ def _spans(row: Row, below: list[Row], columns: list[Box], labels: int, region: 
     return list(best(0, 0)[1])
 
 
-def _body_span(cell: Run, row: Row, columns: list[Box]) -> list[int]:
+def _body_span(cell: TextRun, row: DrawnRow, columns: list[Box]) -> list[int]:
     if len(row.cells) == 1 and not row.spanning and not is_numeric(cell.text):
         return [0]
     own = [n for n in _under(cell, columns) if not any(o is not cell and _under(o, columns) == [n] for o in row.cells)]
@@ -143,7 +143,7 @@ def _body_span(cell: Run, row: Row, columns: list[Box]) -> list[int]:
     return list(range(max(before - 1, 0), min(before + 1, len(columns))))
 
 
-def _header_size(rows: list[Row], ruled: list[bool]) -> int:
+def _header_size(rows: list[DrawnRow], ruled: list[bool]) -> int:
     first = next((n for n, row in enumerate(rows) if row.has_numbers), 0)
     # Names may be numbers, and the first rows may have none.
     rule = next((n for n in range(1, min(first + 3, len(rows))) if ruled[n] and len(rows[n - 1].cells) > 1), 0)
@@ -172,7 +172,7 @@ def lines_in(region: Region) -> list[Line]:
             spans = list(map(list, _spans(row, rows[number + 1 : size], columns, min(numeric, default=1), region)))
         else:
             spans = [_body_span(cell, row, columns) for cell in row.cells]
-        placed: list[list[Run]] = [[] for _ in columns]
+        placed: list[list[TextRun]] = [[] for _ in columns]
         for cell, span in zip(row.cells, spans, strict=True):
             for at in span:
                 placed[at].append(cell)

@@ -36,7 +36,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Run(Box):
+class TextRun(Box):
     """A word, or several that belong together. `order` says when the page draws them, and `size` is their em."""
 
     text: str
@@ -44,10 +44,10 @@ class Run(Box):
     order: range
     bold: bool = False
     turned: bool = False
-    parts: tuple["Run", ...] = ()
+    parts: tuple["TextRun", ...] = ()
 
     @property
-    def words(self) -> list["Run"]:
+    def words(self) -> list["TextRun"]:
         return [word for part in self.parts for word in part.words] or [self]
 
 
@@ -56,14 +56,14 @@ def hull(boxes: Sequence[Box]) -> Box:
     return Box(left, max(box.right for box in boxes), top, max(box.bottom for box in boxes))
 
 
-def joined(runs: Sequence[Run], text: str) -> Run:
+def joined(runs: Sequence[TextRun], text: str) -> TextRun:
     box, first = hull(runs), next((run for run in runs if re.search(r"\w", run.text)), runs[0])
     order = range(min(run.order.start for run in runs), max(run.order.stop for run in runs))
     size = max(run.size for run in runs)
-    return Run(box.left, box.right, box.top, box.bottom, text, size, order, first.bold, first.turned, tuple(runs))
+    return TextRun(box.left, box.right, box.top, box.bottom, text, size, order, first.bold, first.turned, tuple(runs))
 
 
-def _goes_on(run: Run, word: Run) -> bool:
+def _goes_on(run: TextRun, word: TextRun) -> bool:
     em, gap = max(run.size, word.size), word.left - run.right
     small = min(run.size, word.size) < 0.85 * em
     if run.turned or word.turned or abs(run.middle - word.middle) > (0.7 if small else 0.3) * em:
@@ -82,7 +82,7 @@ def _goes_on(run: Run, word: Run) -> bool:
     return gap < _WORD_SPACE * em
 
 
-def extended(run: Run, word: Run) -> Run:
+def extended(run: TextRun, word: TextRun) -> TextRun:
     em = max(run.size, word.size)
     between = " " * (word.left - run.right > em / 8)
     if re.search(r"\d,$", run.text) and re.match(r"\d{3}(?!\d)", word.text) and word.left - run.right < em / 5:
@@ -96,9 +96,9 @@ def extended(run: Run, word: Run) -> Run:
     return replace(joined([*run.words, word], tidy(run.text + between + word.text)), top=line.top, bottom=line.bottom)
 
 
-def runs_of(words: list[Run], uprights: list[Box]) -> list[Run]:
+def runs_of(words: list[TextRun], uprights: list[Box]) -> list[TextRun]:
     """In the order in which they are drawn. No run crosses an upright rule."""
-    runs: list[Run] = []
+    runs: list[TextRun] = []
     for word in words:
         if runs and _goes_on(last := runs[-1], word):
             parted = (r for r in uprights if last.right <= r.centre <= word.left and r.top < word.middle < r.bottom)
@@ -108,9 +108,9 @@ def runs_of(words: list[Run], uprights: list[Box]) -> list[Run]:
     return runs
 
 
-def lines_of(runs: list[Run]) -> list[list[Run]]:
+def lines_of(runs: list[TextRun]) -> list[list[TextRun]]:
     """From the top, and each from the left."""
-    lines: list[list[Run]] = []
+    lines: list[list[TextRun]] = []
     for run in sorted(runs, key=lambda run: run.middle):
         if lines and run.middle - lines[-1][0].middle < 0.3 * max(run.size, lines[-1][0].size):
             lines[-1].append(run)
@@ -119,11 +119,11 @@ def lines_of(runs: list[Run]) -> list[list[Run]]:
     return [sorted(line, key=lambda run: run.left) for line in lines]
 
 
-def text_of(line: list[Run]) -> str:
+def text_of(line: list[TextRun]) -> str:
     return " ".join(run.text for run in line)
 
 
-def is_row(line: list[Run]) -> bool:
+def is_row(line: list[TextRun]) -> bool:
     """Whether it looks like a line of a table, and not of prose."""
     numbers, em = sum(is_numeric(run.text) for run in line), line[0].size
     gaps = [after.left - before.right for before, after in pairwise(line)]

@@ -16,7 +16,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from citeaudit.audit.readers.grids import PageBox
-from citeaudit.audit.readers.pdf.layout import Box, Run, joined, runs_of
+from citeaudit.audit.readers.pdf.layout import Box, TextRun, joined, runs_of
 
 # Stands for a glyph that the file gives no letter for.
 UNKNOWN = "\ufffd"
@@ -132,7 +132,7 @@ def _drawn_boxes(page: pypdfium2.PdfPage) -> Iterator[Corners]:
             yield edges[0].value, edges[1].value, edges[2].value, edges[3].value
 
 
-def _without_line_numbers(runs: list[Run]) -> list[Run]:
+def _without_line_numbers(runs: list[TextRun]) -> list[TextRun]:
     """They count up in a margin: drawn all together as a ruler, or each with its line of prose."""
     margins: dict[tuple[int, int], list[int]] = {}
     for at, run in enumerate(runs):
@@ -154,7 +154,7 @@ def _without_line_numbers(runs: list[Run]) -> list[Run]:
 
 
 @dataclass(frozen=True)
-class Page:
+class LaidOutPage:
     """As it is read when turned by so many `degrees`, which is how a sideways table is upright."""
 
     number: int
@@ -193,7 +193,7 @@ class Page:
     def sheet(self) -> Box:
         return self._seen(*self._corners)
 
-    def _run(self, word: _Word) -> Run:
+    def _run(self, word: _Word) -> TextRun:
         size, degrees, bold = word.style
         cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
         # A slanted heading belongs to the column where it starts.
@@ -202,11 +202,11 @@ class Page:
         xs = [word.x + along * cos - up * sin for along, up in corners]
         ys = [word.y + along * sin + up * cos for along, up in corners]
         box, turned = self._seen(min(xs), min(ys), max(xs), max(ys)), degrees != self.degrees
-        return Run(box.left, box.right, box.top, box.bottom, _spelled(word.text), size, word.order, bold, turned)
+        return TextRun(box.left, box.right, box.top, box.bottom, _spelled(word.text), size, word.order, bold, turned)
 
     @cached_property
-    def runs(self) -> list[Run]:
-        words, before = list[Run](), None
+    def runs(self) -> list[TextRun]:
+        words, before = list[TextRun](), None
         for word in self._words:
             run = self._run(word)
             if run.turned and before and _in_one_line(before, word):
@@ -240,9 +240,9 @@ def _in_one_line(before: _Word, word: _Word) -> bool:
     return before.style.degrees == word.style.degrees and math.dist(end, (word.x, word.y)) < 0.7 * word.style.size
 
 
-def read_page(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, number: int) -> Page:
+def read_page(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, number: int) -> LaidOutPage:
     words = [word for word in _words(text) if math.isfinite(word.style.size + word.x + word.y + word.length)]
     usual = median(word.style.size for word in words) if words else 0
     # A watermark is far larger than the text.
     kept = [word for word in words if word.style.size < max(2.2 * usual, 20)]
-    return Page(number, page.get_cropbox(), kept, list(_drawn_boxes(page)))
+    return LaidOutPage(number, page.get_cropbox(), kept, list(_drawn_boxes(page)))

@@ -7,8 +7,8 @@ from itertools import pairwise, takewhile
 
 from citeaudit.audit.readers.grids import is_numeric
 from citeaudit.audit.readers.pdf.captions import Caption, opens_a_caption
-from citeaudit.audit.readers.pdf.layout import Box, Run, hull, is_row, lines_of, text_of
-from citeaudit.audit.readers.pdf.page import Page
+from citeaudit.audit.readers.pdf.layout import Box, TextRun, hull, is_row, lines_of, text_of
+from citeaudit.audit.readers.pdf.page import LaidOutPage
 
 ABOVE, BELOW = -1, 1
 # In points: how far a table may be from its caption, and the gap between two columns from the page's middle.
@@ -20,8 +20,8 @@ _SUBCAPTION = re.compile(r"\([a-z]\) |Panel [A-Z]\b")
 class Region:
     """`cut_short` says that rows of numbers go on beyond it."""
 
-    page: Page
-    runs: list[Run]
+    page: LaidOutPage
+    runs: list[TextRun]
     rules: list[Box]
     cut_short: bool = False
 
@@ -48,11 +48,21 @@ def _distance(box: Box, edge: float, side: int) -> float:
     return side * (_edge(box, -side) - edge)
 
 
-def has_numbers(line: list[Run]) -> bool:
+def has_numbers(line: list[TextRun]) -> bool:
     return len(line) > 1 and any(is_numeric(run.text) for run in line[1:])
 
 
-def _frames(page: Page, start: Box, side: int) -> list[Box]:
+def _widened(frame: Box, rules: list[Box]) -> Box:
+    """The first rules may be a header's, which stand over some columns only. They come nearest first."""
+    for before, rule in pairwise(rules[:5]):
+        if abs(rule.middle - before.middle) > 30:
+            break
+        shares_an_end = abs(rule.right - frame.right) < 1 and rule.left < frame.left
+        frame = rule if shares_an_end else frame
+    return frame
+
+
+def _frames(page: LaidOutPage, start: Box, side: int) -> list[Box]:
     """How far across each table reaches: as its rules do or, where it has none, as its column of the page."""
     edge, middle = _edge(start, side), page.sheet.centre
     beyond = [rule for rule in page.rules if side * (rule.middle - edge) + 2 > 0 and rule.width > 40]
@@ -67,25 +77,28 @@ def _frames(page: Page, start: Box, side: int) -> list[Box]:
             close = (rule for rule in near if abs(rule.middle - near[0].middle) < _REACH)
             for rule in sorted(close, key=lambda rule: -rule.width):
                 frames += [] if any(rule.overlap(frame) > 0 for frame in frames) else [rule]
+            frames = [_widened(frame, near) for frame in frames] if len(frames) == 1 else frames
             return [*sorted(frames, key=lambda frame: frame.left), column]
     return [column]
 
 
-def _drawn_with(page: Page, caption: Caption, side: int) -> list[Run]:
+def _drawn_with(page: LaidOutPage, caption: Caption, side: int) -> list[TextRun]:
     """What is drawn next to a caption, until that passes to its other side. Text that a table runs into is not."""
     runs = page.runs[::side]
     after = runs[runs.index(caption.runs[-1 if side == BELOW else 0]) + 1 :]
     return list(takewhile(lambda run: side * (run.middle - _edge(caption.box, side)) > 0, after))
 
 
-def _region(page: Page, runs: list[Run], start: Box, frame: Box, side: int, others: set[int]) -> Region | None:
+def _region(
+    page: LaidOutPage, runs: list[TextRun], start: Box, frame: Box, side: int, others: set[int]
+) -> Region | None:
     """The lines next to `start`, as far as the last that is a row or has a rule beyond it."""
     edge = _edge(start, side)
     inside = [run for run in runs if run.overlap(frame) > 0 and side * (run.middle - edge) > 0]
     rules = [rule for rule in page.rules if rule.overlap(frame) > 0 and side * (rule.middle - edge) > -2]
     whole = [rule for rule in rules if abs(rule.left - frame.left) + abs(rule.right - frame.right) < 8]
     lines = lines_of([run for run in inside if not run.turned])[::side]
-    taken, end, reach = list[list[Run]](), 0, _REACH
+    taken, end, reach = list[list[TextRun]](), 0, _REACH
     for line in lines:
         box, em = hull(line), max(line[0].size, 7)
         # A rule carries the table over the space around it, and so does a heading that is turned on its side.
@@ -158,7 +171,7 @@ def _parts(region: Region) -> Iterator[Region]:
             yield replace(region, runs=runs, rules=own)
 
 
-def _without_notes(runs: list[Run], rules: list[Box]) -> list[Run]:
+def _without_notes(runs: list[TextRun], rules: list[Box]) -> list[TextRun]:
     """Beyond its outer rules, a table has only rows. The rest is a subcaption or a note."""
     wide = [rule for rule in rules if rule.width > 0.6 * max(other.width for other in rules)]
     if len(wide) < 2:
@@ -171,20 +184,20 @@ def _without_notes(runs: list[Run], rules: list[Box]) -> list[Run]:
     return [run for line in lines if line not in notes for run in line]
 
 
-def _regions(page: Page, runs: list[Run], start: Box, side: int, others: set[int]) -> list[Region]:
+def _regions(page: LaidOutPage, runs: list[TextRun], start: Box, side: int, others: set[int]) -> list[Region]:
     *ruled, column = _frames(page, start, side)
     found = [region for frame in ruled if (region := _region(page, runs, start, frame, side, others))]
     found = found or [region for region in [_region(page, runs, start, column, side, others)] if region]
     return [part for region in found for part in _parts(region)]
 
 
-def regions_beside(page: Page, caption: Caption, side: int, captions: list[Caption]) -> list[Region]:
+def regions_beside(page: LaidOutPage, caption: Caption, side: int, captions: list[Caption]) -> list[Region]:
     others = {run.order.start for other in captions for run in other.runs}
     drawn = _regions(page, _drawn_with(page, caption, side), caption.box, side, others)
     return drawn or _regions(page, page.runs, caption.box, side, others)
 
 
-def region_overleaf(region: Region, page: Page) -> Region | None:
+def region_overleaf(region: Region, page: LaidOutPage) -> Region | None:
     """The rest of a table that ends its page, where the next `page` starts with rows and no caption."""
     box = region.box
     lines = lines_of([run for run in page.runs if run.overlap(box) > 0])[:4]
@@ -195,7 +208,7 @@ def region_overleaf(region: Region, page: Page) -> Region | None:
     return next((one for one in found if any(map(has_numbers, lines_of(one.runs)))), None)
 
 
-def regions_unnamed(page: Page, taken: set[tuple[int, int]]) -> Iterator[Region]:
+def regions_unnamed(page: LaidOutPage, taken: set[tuple[int, int]]) -> Iterator[Region]:
     """Tables with no caption: named rows of decimals between two rules of one length."""
     runs = [run for run in page.runs if (page.number, run.order.start) not in taken]
     rules = [rule for rule in page.rules if rule.width > 80][:200]
