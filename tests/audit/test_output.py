@@ -83,3 +83,7 @@ def test_two_papers_of_one_name_stay_apart(tmp_path, cli):
     found = [(one["paper"], one["verdict"]) for one in cli("audit", *paths, "--json")]
     assert found == [("main.pdf", "contradicted"), ("main.pdf (2)", "supported")]
     assert cli("audit", shutil.copy(paths[0], tmp_path / "2501.00001v2"), "--json")[0]["verdict"] == "contradicted"
+
+
+def test_the_manual_shows_what_its_example_gives(cli):
+    assert cli("audit", ROOT / "docs/examples/short-paper.md") in (ROOT / "docs/auditing-a-paper.md").read_text()

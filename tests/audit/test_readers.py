@@ -139,3 +139,8 @@ def test_a_second_panel_has_its_own_columns(tmp_path):
     (tmp_path / "a.tex").write_text(rf"\begin{{tabular}}{{lll}}{body}\end{{tabular}}")
     [table] = extract(tmp_path / "a.tex").ledger["tables"].values()
     assert table["rows"]["a"] == {"Go": "1.0", "Java": "2.0", "Rust": "3.0", "Perl": "4.0"}
+
+
+def test_names_of_columns_that_ran_together_are_a_sign_of_misreading(findings):
+    names = "Dev EM Test EM"
+    assert "run together" in findings(markdown(changed(RESULTS, r0c1=names, r0c2=names)))[0]["reason"]

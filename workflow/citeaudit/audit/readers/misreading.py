@@ -30,6 +30,8 @@ def sign_of_misreading(texts: dict[str, dict[str, str]]) -> str:
     if repeated:
         return f"its row {repeated[0]!r} stands twice"
     for column in (column for column in columns if numbers[column]):
+        if column.endswith(" (2)") and column[:-4] in columns and len(column.rpartition(" / ")[2].split()) > 4:
+            return f"the names of several columns seem run together, as {column[:-4]!r}"
         if re.fullmatch(r"column \d+", column):
             return f"its {column} has no name"
     return ""
