@@ -91,18 +91,28 @@ def scripted(stand_in):
     stand_in("citeaudit.engines.torch.engine", scripted_engine)
 
 
-@pytest.fixture(scope="session")
-def _warm_server():
+def _warm_server(*options):
     # A socket's path must be short.
     with TemporaryDirectory() as folder:
-        command = [sys.executable, SUPPORT / "warm_start.py", address := f"{folder}/socket"]
+        command = [sys.executable, SUPPORT / "warm_start.py", address := f"{folder}/socket", *options]
         with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
             server.stdout.readline()
             yield address
             server.kill()
 
 
+@pytest.fixture(scope="session")
+def _plain_server():
+    yield from _warm_server()
+
+
+@pytest.fixture(scope="session")
+def _model_server():
+    yield from _warm_server("model")
+
+
 @pytest.fixture(autouse=True)
-def _warm_start(request, monkeypatch, _warm_server):
+def _warm_start(request, monkeypatch):
     if not request.node.get_closest_marker("cold_start"):
-        monkeypatch.setenv(warm_start.ADDRESS, _warm_server)
+        server = "_model_server" if request.node.get_closest_marker("model") else "_plain_server"
+        monkeypatch.setenv(warm_start.ADDRESS, request.getfixturevalue(server))

@@ -1,16 +1,19 @@
 """Starts a test's commands and jobs by forking a process that has imported the libraries already.
 
-A small run is a dozen processes, and most of its time would go on importing Snakemake, pandas and SciPy in each.
+A small run is a dozen processes, and most of its time would go on importing Snakemake, pandas and torch in each.
 citeaudit itself is imported anew every time. Tests of signals, limits and imports start their processes cold.
 """
 
+import atexit
 import gc
+import importlib
 import json
 import os
 import runpy
 import signal
 import socket
 import sys
+import threading
 from pathlib import Path
 
 import stand_ins
@@ -19,7 +22,13 @@ ADDRESS = "WARM_START_SOCKET"
 _LIBRARIES = """
 numpy pandas pyarrow.parquet scipy.special scipy.stats pydantic.main ruamel.yaml jsonschema jinja2 bm25s pysbd psutil
 openai.resources typer rich.table snakemake.cli snakemake.api snakemake.workflow snakemake_executor_plugin_slurm
-dvc.cli dvc.repo
+dvc.cli dvc.repo markdown_it
+"""
+# They make each fork slower, so only tests with a model have them.
+_MODEL_LIBRARIES = """
+torch xgrammar llguidance.hf lmformatenforcer outlines.backends.outlines_core outlines.models.transformers
+transformers.models.auto.tokenization_auto transformers.models.auto.modeling_auto hypothesis_jsonschema
+transformers.models.llama.modeling_llama transformers.models.deberta_v2.modeling_deberta_v2
 """
 _SCRIPTS = ("snakemake", "citeaudit", "dvc")
 
@@ -46,7 +55,7 @@ def _serve():
         server.bind(sys.argv[1])
         server.listen(64)
         print("listening", flush=True)
-        for name in _LIBRARIES.split():
+        for name in (_LIBRARIES + _MODEL_LIBRARIES * ("model" in sys.argv[2:])).split():
             __import__(name)
         gc.freeze()
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)
@@ -65,15 +74,37 @@ def _serve():
     return command
 
 
+def _exit_code_of(arguments):
+    try:
+        if arguments[0] == "-m":
+            sys.argv[:] = arguments[1:]
+            runpy.run_module(arguments[1], run_name="__main__", alter_sys=True)
+        else:
+            sys.argv[:] = arguments
+            runpy.run_path(arguments[0], run_name="__main__")
+    except SystemExit as ended:
+        if not isinstance(ended.code, int | None):
+            raise
+        return ended.code or 0
+    return 0
+
+
+def _exit_at_once(code):
+    """As Python ends, but without taking every library's modules apart."""
+    threading._shutdown()
+    atexit._run_exitfuncs()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)
+
+
 if __name__ == "__main__":
     arguments, folder, environment, sys.path[:] = _serve()
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
+    if constants := sys.modules.get("huggingface_hub.constants"):
+        # It reads the environment when it is imported.
+        importlib.reload(constants)
     stand_ins.install()
-    if arguments[0] == "-m":
-        sys.argv[:] = arguments[1:]
-        runpy.run_module(arguments[1], run_name="__main__", alter_sys=True)
-    else:
-        sys.argv[:] = arguments
-        runpy.run_path(arguments[0], run_name="__main__")
+    _exit_at_once(_exit_code_of(arguments))

@@ -6,6 +6,8 @@ import re
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
+from copy import deepcopy
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -63,13 +65,21 @@ def check_nesting(value: Any, where: object, max_values: float = float("inf")) -
     raise InputError(f"{where}: nested deeper than the limit of {MAX_NESTING} levels")
 
 
+@lru_cache(maxsize=64)
+def _parsed_yaml(text: str, as_strings: bool) -> Any:
+    """A run reads its settings, pins and prompts many times over, and parsing is slow."""
+    from ruamel.yaml import YAML
+
+    return YAML(typ="base" if as_strings else "safe", pure=True).load(text)
+
+
 def read_yaml(path: Path, *, as_strings: bool = False) -> Any:
     """With `as_strings`, every scalar stays as typed, so that 3.20 keeps its zero."""
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAMLError
 
     text = read_text(path, limit=MAX_SETTINGS_BYTES)
     try:
-        value = YAML(typ="base" if as_strings else "safe", pure=True).load(text)
+        value = _parsed_yaml(text, as_strings)
     except (YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         line = f", line {mark.line + 1}" if mark else ""
@@ -77,7 +87,7 @@ def read_yaml(path: Path, *, as_strings: bool = False) -> Any:
     except RecursionError as error:
         raise InputError(f"{path}: nested deeper than the limit of {MAX_NESTING} levels") from error
     check_nesting(value, path, MAX_SETTINGS_VALUES)
-    return value
+    return deepcopy(value)
 
 
 def as_yaml(value: Any, comment: str) -> str:

@@ -9,7 +9,6 @@ from citeaudit.engines.base import Runtime
 from citeaudit.engines.canary import EngineFault, prove
 from citeaudit.engines.openai.dialects import Program, right_name
 from citeaudit.engines.openai.server import Server
-from citeaudit.engines.prompting import Prompter
 from citeaudit.engines.serving import OPENAI_KEY, Serving
 from citeaudit.engines.vllm.names import serve_command
 from citeaudit.errors import InputError
@@ -92,6 +91,8 @@ def ask_servers(
             "another, write --server BACKEND=URL."
         )
     changes: dict[str, Any] = {"context_length": said.get("max_model_len")}
+    from citeaudit.engines.prompting import Prompter
+
     try:
         Prompter(name := tokenizer or said.get("model_path") or said.get("root") or model, Runtime())
         changes["tokenizer"] = name
