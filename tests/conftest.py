@@ -20,6 +20,7 @@ settings.load_profile("seeded")
 # The suite runs in two processes, so each keeps to one thread.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+_ENVIRONMENT = dict(os.environ)
 
 
 @pytest.fixture
@@ -95,7 +96,8 @@ def _warm_server(*options):
     # A socket's path must be short.
     with TemporaryDirectory() as folder:
         command = [sys.executable, SUPPORT / "warm_start.py", address := f"{folder}/socket", *options]
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        # The first test that needs it starts it, and must not leave its stand-ins there.
+        with subprocess.Popen(command, stdout=subprocess.PIPE, env=_ENVIRONMENT) as server:
             server.stdout.readline()
             yield address
             server.kill()
