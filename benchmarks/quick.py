@@ -7,12 +7,16 @@ from tempfile import TemporaryDirectory
 from benchmarks.measure import CITEAUDIT, CORES, ROOT, command
 
 RELEASE = "f873415"
+# What the release needs to run, and we no longer do.
+_DROPPED_LIBRARIES = ["msgspec"]
 
 
 def _checked_out(commit: str, folder: Path) -> list[object]:
     """Gives that commit's `citeaudit run`."""
     command(["git", "clone", "--quiet", ROOT, folder], ROOT)
     command(["git", "checkout", "--quiet", commit], folder)
+    if commit == RELEASE:
+        command([sys.executable, "-m", "pip", "install", "--target", "workflow", *_DROPPED_LIBRARIES], folder)
     command([sys.executable, "-m", "compileall", "-q", "workflow"], folder)
     return ["env", f"PYTHONPATH={folder / 'workflow'}", *CITEAUDIT, "run", "--cores", CORES]
 
