@@ -66,3 +66,11 @@ eli5_eval_bm25_top100.json:
   archive: ALCE-data.tar
   member: eli5_eval_bm25_top100.json
   credit: ALCE (Gao, Yen, Yu and Chen)
+qwen.tiktoken:
+  url: https://raw.githubusercontent.com/QwenLM/Qwen-Agent/31a4d36d123688581a9e9744427272b33ce940e0/qwen_agent/utils/qwen.tiktoken
+  sha256: b2b1b8dfb5cc5f024bafc373121c6aba3f66f9a5a0269e243470a1de16a33186
+  credit: Qwen's vocabulary (Alibaba Cloud), Apache-2.0
+tokenizer.model:
+  url: https://raw.githubusercontent.com/meta-llama/llama-models/a9c89c471f793423afd4cc3ca8671d6e56fe64cb/models/llama3/tokenizer.model
+  sha256: 82e9d31979e92ab929cd544440f129d9ecd797b69e327f80f17e1c50d5551b55
+  credit: Llama 3's vocabulary (Meta), Llama 3 Community License

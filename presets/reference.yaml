@@ -4,6 +4,7 @@ parts:
   - xquad-0-turns
   - xquad-1-turn
   - xquad-2-turns
+  - conformance
   - asqa-1
   - asqa-2
   - asqa-3

@@ -44,7 +44,9 @@ class Grid:
         sharing: str = "",
         backend: str | None = None,
         code: Iterable[str] = (),
+        sources: Iterable[str] = (),
     ) -> Cell:
+        """`sources` are the public files that it reads beside its data set."""
         serving, data = self.settings.serving_of, self.settings.datasets[labels.dataset]
         named = [model for model in map(model_of, filter(None, models)) if model != OVERLAP]
         urls = {model: serving(model).served(backend).url for model in named if kind.needs_weights}
@@ -53,7 +55,7 @@ class Grid:
         engines = [package for model in named if kind.needs_weights for package in serving(model).can.packages]
         needs = {
             "generation": [kind.name],
-            "data": [] if kind.derived else list(filter(None, [data.source or data.path, data.corpus])),
+            "data": [] if kind.derived else list(filter(None, [data.source or data.path, data.corpus, *sources])),
             "models": named,
             "libraries": [*(_MODEL_LIBRARIES if named else []), *engines, *libraries],
         }

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from huggingface_hub.constants import HF_HUB_CACHE
 
+from citeaudit.datasets.fetch import fetch, source_names
 from citeaudit.errors import InputError
 from citeaudit.files import MEGABYTE
 from citeaudit.rerun.cells.cell import Cell
-from citeaudit.rerun.cells.grid import UNPINNED, data_of
+from citeaudit.rerun.cells.grid import UNPINNED
 from citeaudit.rerun.cells.parts import Parts
 from citeaudit.rerun.cells.tasks import Task, gpu_count, gpus_of
 from citeaudit.rerun.plan import slurm
@@ -181,9 +182,11 @@ def preflight(plan: Plan, study: str, local: bool) -> None:
 
 def fetch_all(plan: Plan) -> None:
     problems = _Problems()
-    for cell in {cell.labels.dataset: cell for cell in plan.missing if cell.pins["data"]}.values():
+    public = source_names()
+    for name, pin in {name: pin for cell in plan.missing for name, pin in cell.pins["data"].items()}.items():
         with problems.noted():
-            data_of(plan.settings, cell)
+            if name in public:
+                fetch(name, pin)
     models = _find_models(plan.missing, problems)
     problems.stop()
     for model in models.values():

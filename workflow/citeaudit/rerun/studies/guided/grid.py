@@ -7,6 +7,7 @@ from itertools import product
 from typing import cast
 
 from citeaudit.engines.backends import BACKENDS
+from citeaudit.engines.backends.published_vocabularies import PUBLISHED
 from citeaudit.rerun.cells.cell import Cell, Kind, Labels
 from citeaudit.rerun.cells.grid import VERDICTS, Grid
 from citeaudit.rerun.settings import fewest
@@ -14,6 +15,8 @@ from citeaudit.rerun.studies.base import Work
 from citeaudit.rerun.studies.guided.settings import (
     ARMS,
     Arm,
+    Conformance,
+    ConformanceJob,
     Guided,
     GuidedJob,
     GuidedRun,
@@ -28,6 +31,13 @@ CAUSES = Kind(
     "causes", "explain", derived=True, needs_weights=False, sharded=False, doing="finding where the backends part"
 )
 REPLAY = replace(CAUSES, name="replay")
+CONFORMANCE = Kind(
+    "conformance",
+    "pass_replies",
+    needs_weights=False,
+    sharded=False,
+    doing="passing replies through the backends",
+)
 
 
 def _packages(arms: Iterable[Arm]) -> list[str]:
@@ -88,8 +98,27 @@ def _explanations(grid: Grid, run: GuidedRun, turns: int, arms: dict[Arm, Cell])
         yield cell(REPLAY, job=job, libraries=_packages(unserved), parents=[arms["none"]])
 
 
+def _conformance(grid: Grid, asked: Conformance) -> Iterator[Cell]:
+    conversation = grid.settings.of(Guided).conversation.model_copy(update={"sentences": 1, "example_form": "json"})
+    for tokenizer, (language, dataset) in product(asked.tokenizers, asked.languages.items()):
+        job = ConformanceJob(
+            reading=grid.settings.datasets[dataset].reading(),
+            language=language,
+            questions=asked.questions,
+            seed=grid.settings.seed,
+            tokenizer=tokenizer,
+            backends=list(BACKENDS),
+            conversation=conversation,
+        )
+        models, sources = ([], [PUBLISHED[tokenizer].source]) if tokenizer in PUBLISHED else ([tokenizer], [])
+        libraries = ["bm25s", "pysbd", "tokenizers", "transformers", *_packages(BACKENDS)]
+        labels = Labels(dataset, tokenizer)
+        yield grid.cell(CONFORMANCE, labels, job, models=models, libraries=libraries, sources=sources)
+
+
 def cells(grid: Grid) -> Iterator[Cell]:
     guided = grid.settings.of(Guided)
+    yield from _conformance(grid, guided.conformance) if guided.conformance else ()
     for run in guided.runs:
         for seed, turns in product([None, *guided.seeds], guided.turns):
             arms = _arms(grid, run, turns, seed)
@@ -107,6 +136,8 @@ def cells(grid: Grid) -> Iterator[Cell]:
 def work(cells: list[Cell]) -> Work:
     """A reply is taken to fill a third of its room. Arms that share a model share the prompt and half their tokens."""
     first = cells[0]
+    if first.of_kind == CONFORMANCE:
+        return Work({}, {name: 400 * library.mask_seconds for name, library in BACKENDS.items()})
     if first.of_kind == VERDICTS:
         return Work({model_of(first.labels.judge): 100 * len(cells)})
     jobs = [cast(GuidedJob, parent.settings) for cell in cells for parent in cell.parents or [cell]]

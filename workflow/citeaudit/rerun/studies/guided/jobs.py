@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import cast
 
 from citeaudit.datasets.collection import read_collection
+from citeaudit.datasets.fetch import fetch
 from citeaudit.engines import open_engine
+from citeaudit.engines.backends.published_vocabularies import PUBLISHED, read_vocabulary
 from citeaudit.engines.base import Engine, Runtime
 from citeaudit.engines.canary import EngineFault, is_lost, prove
 from citeaudit.errors import InputError
@@ -18,11 +21,13 @@ from citeaudit.rerun.cells.reading import read_cell
 from citeaudit.rerun.cells.shards import Batch, OpenCell
 from citeaudit.rerun.settings import Settings
 from citeaudit.rerun.studies.guided.design.experiment import Experiment, run_trials
+from citeaudit.rerun.studies.guided.design.trials import id_characters, prepare
 from citeaudit.rerun.studies.guided.grading import grading_pairs
-from citeaudit.rerun.studies.guided.grid import REPLIES
-from citeaudit.rerun.studies.guided.settings import Guided, GuidedJob, ReplayJob, backend_of
+from citeaudit.rerun.studies.guided.grid import CONFORMANCE, REPLIES
+from citeaudit.rerun.studies.guided.settings import ConformanceJob, Guided, GuidedJob, ReplayJob, backend_of
 from citeaudit.scoring.judges.loading import Remembering, load_judge
 from citeaudit.scoring.replies.record import GuidedRecord
+from citeaudit.scoring.replies.schema import response_schema
 
 _REPLIES_A_BATCH = 512
 _TRIED_AGAIN = 3
@@ -38,8 +43,18 @@ def _experiments(settings: Settings, cells: list[Cell]) -> dict[str, Experiment]
     return {name: Experiment(job, collection, trials) for name, job in jobs.items()}
 
 
+def _published_file(cell: Cell) -> Path | None:
+    published = PUBLISHED.get(cell.labels.model)
+    return fetch(published.source, cell.pins["data"][published.source]) if published else None
+
+
 def check(settings: Settings, cells: list[Cell]) -> None:
     """Where the settings limit a model's context, no prompt may pass it."""
+    if cells[0].of_kind == CONFORMANCE:
+        for cell in cells:
+            data_of(settings, cell)
+            _published_file(cell)
+        return
     for arm in filter(is_own, (cell.labels.backend for cell in cells)):
         load_own(arm)
     by_length = sorted(cells, key=lambda cell: (not cell.labels.timed, cell.labels.turns))
@@ -110,6 +125,22 @@ def _explain(job: Job) -> None:
     job.fill(opened, lambda batch: [explain(owner.cell, record.id) for owner, record in batch])
 
 
+def _pass_replies(job: Job) -> None:
+    from citeaudit.engines.backends.vocabulary import load_vocabulary
+    from citeaudit.rerun.studies.guided.grammars.conformance import ConformanceTest
+
+    [cell] = job.cells
+    asked = cast(ConformanceJob, cell.settings)
+    collection = read_collection(asked.reading, *data_of(job.settings, cell))
+    questions = prepare(collection, asked.conversation, asked.seed, asked.questions, [], "test").tests
+    if path := _published_file(cell):
+        vocabulary = read_vocabulary(path, PUBLISHED[asked.tokenizer])
+    else:
+        vocabulary = load_vocabulary(asked.tokenizer, job.runtime.revision(asked.tokenizer))
+    test = ConformanceTest(asked, vocabulary, response_schema(asked.conversation.reply, id_characters(collection)))
+    job.fill([OpenCell(cell, questions)], lambda batch: [test.record(question) for _, question in batch])
+
+
 def _grade(job: Job) -> None:
     judge, form = load_judge(job.cells[0].labels.judge, job.runtime), job.settings.of(Guided).conversation.reply
 
@@ -126,4 +157,4 @@ def _grade(job: Job) -> None:
 
 
 def run(job: Job) -> None:
-    {REPLIES: _generate, VERDICTS: _grade}.get(job.cells[0].of_kind, _explain)(job)
+    {REPLIES: _generate, VERDICTS: _grade, CONFORMANCE: _pass_replies}.get(job.cells[0].of_kind, _explain)(job)

@@ -1,4 +1,4 @@
-"""What the cells of causes hold for each question."""
+"""What the cells of causes and of conformance hold for each question."""
 
 from citeaudit.records import Record, Stored
 
@@ -19,3 +19,17 @@ class CausesRecord(Record):
     """One entry for each pair of arms whose replies differ."""
 
     divergences: list[Divergence]
+
+
+class Passing(Stored):
+    """Of one backend. `cause` is why it refused the right reply, if it did."""
+
+    accepted: bool
+    accepted_without_stop: bool
+    accepted_invalid: bool
+    cause: str
+    mask_seconds: float
+
+
+class ConformanceRecord(Record):
+    backends: dict[str, Passing]

@@ -76,8 +76,16 @@ class GuidedTiming(Strict):
     turns: list[NonNegativeInt] | None = None
 
 
+class Conformance(Strict):
+    """`tokenizers` are models, or the published vocabularies Qwen and Llama-3. Each language has its data set."""
+
+    tokenizers: Annotated[list[str], Field(min_length=1), AfterValidator(without_repeats)]
+    languages: dict[str, str] = Field(min_length=1)
+    questions: PositiveInt
+
+
 class Guided(StudySettings):
-    choosing_cells = StudySettings.choosing_cells | {"arms", "turns", "seeds", "timing"}
+    choosing_cells = StudySettings.choosing_cells | {"arms", "turns", "seeds", "timing", "conformance"}
     suited_to_data = frozenset({"conversation"})
 
     runs: list[GuidedRun] = Field(default_factory=list)
@@ -88,6 +96,7 @@ class Guided(StudySettings):
     extractor: Extractor = "tag"
     judge: str | None = None
     timing: GuidedTiming = GuidedTiming()
+    conformance: Conformance | None = None
     rank_by: (
         Literal["valid_success", "success", "reference_recall", "answer_f1", "hallucination", "fabricated"] | None
     ) = None
@@ -104,6 +113,8 @@ class Guided(StudySettings):
 
     def check(self, settings: Settings) -> None:
         settings.require_judges(self.judge)
+        for dataset in self.conformance.languages.values() if self.conformance else ():
+            settings.require_dataset("guided.conformance.languages", dataset, GUIDED_LAYOUTS)
         for run in self.runs:
             settings.require_dataset("guided.runs", run.dataset, GUIDED_LAYOUTS)
             serving = settings.serving_of(run.model)
@@ -145,3 +156,13 @@ class ReplayJob(Strict):
 
     conversation: Conversation
     arms: list[Arm]
+
+
+class ConformanceJob(Strict):
+    reading: Reading
+    language: str
+    questions: int
+    seed: int
+    tokenizer: str
+    backends: list[str]
+    conversation: Conversation

@@ -11,6 +11,7 @@ from citeaudit.rerun.compare.workers import Runner
 from citeaudit.rerun.settings import Settings
 from citeaudit.rerun.studies.guided.analysis import (
     advice,
+    conformance,
     control_tables,
     costs,
     divergences,
@@ -22,6 +23,7 @@ from citeaudit.rerun.studies.guided.analysis import (
 from citeaudit.rerun.studies.guided.analysis.questions import cases
 from citeaudit.rerun.studies.guided.analysis.runs import GuidedRuns, guided_runs
 from citeaudit.rerun.studies.guided.analysis.scoring import score
+from citeaudit.rerun.studies.guided.grid import CONFORMANCE
 from citeaudit.rerun.studies.guided.settings import Guided
 
 __all__ = ["analyse", "cases", "score"]
@@ -58,10 +60,12 @@ def _analyse(run: GuidedRuns, settings: Settings) -> RunFindings:
 
 
 def analyse(scored: list[Scored], settings: Settings, run: Runner) -> Findings:
-    runs = guided_runs(scored)
+    passed = [cell for cell in scored if cell.kind == CONFORMANCE.name]
+    runs = guided_runs([cell for cell in scored if cell.kind != CONFORMANCE.name])
     found = run([partial(_analyse, one, settings) for one in runs])
     limit = (
         f"Every arm had the same prompt, and at most {settings.of(Guided).conversation.max_tokens:,} tokens a reply. "
         "Another prompt, schema or tokenizer may rank them otherwise."
     )
-    return Findings(found, overview.across_runs(list(zip(runs, found, strict=True))), limits=[limit])
+    opening = overview.across_runs(list(zip(runs, found, strict=True)))
+    return Findings(found, opening, [conformance.section(passed)] if passed else [], [limit] if runs else [])

@@ -9,7 +9,9 @@ from citeaudit.rerun.cells.cell import Cell
 from citeaudit.rerun.cells.reading import iter_records, read_cell
 from citeaudit.rerun.compare.scored import Scored, size_notes
 from citeaudit.rerun.settings import Settings
+from citeaudit.rerun.studies.guided.analysis.conformance import score_conformance
 from citeaudit.rerun.studies.guided.grading import judged_correct, states_reference
+from citeaudit.rerun.studies.guided.grid import CONFORMANCE
 from citeaudit.rerun.studies.guided.records import CausesRecord
 from citeaudit.rerun.studies.guided.settings import Guided, GuidedJob
 from citeaudit.scoring.judges import OVERLAP
@@ -78,4 +80,6 @@ def score_causes(cell: Cell) -> Scored:
 
 
 def score(cell: Cell, verdicts: list[Cell], settings: Settings) -> Scored:
+    if cell.of_kind == CONFORMANCE:
+        return score_conformance(cell)
     return score_causes(cell) if cell.parents else score_replies(cell, verdicts, settings.of(Guided).judge)
