@@ -11,9 +11,8 @@ from projects import change, make_missing, publish, rows_of
 
 def test_a_file_of_ranks_merges_as_its_ranks_and_its_makers_digits_say(tmp_path):
     tokens = [*(bytes([byte]) for byte in range(256)), b"ab", b"12", b"123", "ş".encode()]
-    (path := tmp_path / "ranks").write_bytes(
-        b"".join(b"%b %d\n" % (base64.b64encode(t), n) for n, t in enumerate(tokens))
-    )
+    lines = (b"%b %d\n" % (base64.b64encode(token), rank) for rank, token in enumerate(tokens))
+    (path := tmp_path / "ranks").write_bytes(b"".join(lines))
     qwen, llama = (read_vocabulary(path, PUBLISHED[name]) for name in ("Qwen", "Llama-3"))
     assert (qwen.encode("abş123"), llama.encode("abş123")) == ([256, 259, *b"123"], [256, 259, 258])
     assert qwen.decode(qwen.encode("İş 12")) == "İş 12" and qwen.end_tokens == (260,)
@@ -32,11 +31,6 @@ def test_each_backend_gets_its_share_its_cause_and_its_control(stored):
     publish(make_missing())
     rows = {row["backend"]: row for row in rows_of("conformance")}
     assert list(rows["lmfe"])[:7] == ["tokenizer", "backend", "language", "value", "low", "high", "n"]
-    assert {name: float(row["value"]) for name, row in rows.items()} == {
-        "outlines": 1,
-        "xgrammar": 1,
-        "lmfe": 0,
-        "llguidance": 1,
-    }
+    assert [float(rows[name]["value"]) for name in ("outlines", "xgrammar", "lmfe", "llguidance")] == [1, 1, 0, 1]
     assert rows["lmfe"]["commonest_cause"] and {float(row["invalid"]) for row in rows.values()} == {0}
     assert "What each backend lets through" in Path("results/stored/report.html").read_text()
