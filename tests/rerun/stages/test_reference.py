@@ -270,3 +270,20 @@ def test_every_number_in_the_readmes_findings_is_on_the_published_page():
     numbers = re.findall(r"[+-]?\d+\.\d \[.+?\]|\d+(?:[.,]\d+)*", prose)
     assert len(numbers) > 12
     assert [number for number in numbers if not re.search(rf"(?<![\d.]){re.escape(number)}(?!\d)", page)] == []
+
+
+def test_the_manual_gives_what_each_backend_lets_through():
+    def accepted(column, **wanted):
+        return {round(40 * float(row[column])) for row in rows("conformance", n="40", **wanted)}
+
+    def line(column, backends):
+        ours = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+        groups = [[{"tokenizer": "Qwen"}, {"tokenizer": "Llama-3"}]]
+        groups += [[{"tokenizer": ours, "language": language}] for language in ("English", "Turkish")]
+        found = [{n for one in group for b in backends for n in accepted(column, backend=b, **one)} for group in groups]
+        return "".join(f" | {number}" for [number] in found)
+
+    manual, others = (ROOT / "docs/backends.md").read_text(), ["outlines", "xgrammar", "llguidance"]
+    assert f"or llguidance{line('value', others)} |" in manual and f"| LMFE{line('value', ['lmfe'])} |" in manual
+    assert f"punctuation{line('without_stop', ['lmfe'])} |" in manual
+    assert f"control){line('invalid', [*others, 'lmfe'])} |" in manual
