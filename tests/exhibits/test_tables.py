@@ -9,10 +9,11 @@ from citeaudit.exhibits.sections import Section
 from citeaudit.exhibits.tables import Table, as_csv, as_latex, as_markdown
 from citeaudit.files import ledger_paths
 from citeaudit.rerun.report.page import Card, Page, Ruling, write_page
-from common import ROOT, shell
+from common import shell
 from hypothesis import given
 from hypothesis import strategies as st
 from projects import plan, publish
+from reference_run import published
 
 AWKWARD = [
     "=SUM(A1)",
@@ -54,7 +55,7 @@ def test_the_latex_tables_compile(tmp_path):
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")
 def test_every_table_of_a_run_compiles(stored):
     publish(plan())
-    paths = [*Path("results/stored/tables").glob("*.tex"), *(ROOT / "results/reference/tables").glob("*.tex")]
+    paths = [*Path("results/stored/tables").glob("*.tex"), *(published() / "tables").glob("*.tex")]
     body = "\\clearpage\n".join(path.read_text() for path in paths)
     Path("all.tex").write_text(f"\\documentclass{{article}}\\begin{{document}}\n{body}\\end{{document}}\n")
     assert len(paths) > 40 and "all.pdf" in shell("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all.tex")
