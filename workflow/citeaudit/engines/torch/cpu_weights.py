@@ -78,11 +78,11 @@ def _fits(values: Tensor, dtype: torch.dtype) -> bool:
 
 
 def pack_weights(module: Any) -> int:
-    """Gives the bytes that it saves. A layer stays as it is where this torch has neither library."""
+    """Gives the bytes that it saves on float32. A layer is only widened where this torch has neither library."""
     saved = 0
     for name in [name for name, _ in module.named_children()]:
         if type(child := getattr(module, name)) is torch.nn.Linear:
-            if narrow := _narrowed_linear(child):
+            if narrow := _narrowed_linear(child.float()):
                 saved += child.weight.nbytes // 2
                 setattr(module, name, narrow)
             elif has_onednn():

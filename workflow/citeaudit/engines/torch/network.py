@@ -15,7 +15,7 @@ from citeaudit.engines.base import Runtime
 from citeaudit.engines.startup import starting
 from citeaudit.engines.torch.attention import IMPLEMENTATION, Memory, Pass, Segment
 from citeaudit.engines.torch.cpu_weights import emulate_bfloat16, has_bfloat16, narrow_embeddings, pack_weights
-from citeaudit.engines.torch.loading import load_model
+from citeaudit.engines.torch.loading import load_model, load_unwidened
 from citeaudit.errors import InputError
 
 Logits = NDArray[np.float32]
@@ -60,16 +60,17 @@ def _short_window(model: Any, context_length: int | None) -> Iterator[None]:
 
 class Network:
     def __init__(self, name: str, runtime: Runtime) -> None:
-        self._model = load_model(AutoModelForCausalLM, name, runtime)
-        self.spare_bytes = 0
+        on_cpu, self.spare_bytes = runtime.device_of(name) == "cpu", 0
+        packed = on_cpu and runtime.dtype == "float32"
+        self._model = (load_unwidened if packed else load_model)(AutoModelForCausalLM, name, runtime)
         with starting(name):
+            if packed:
+                self.spare_bytes = pack_weights(self._model)
+                narrow_embeddings(self._model.float())
+            elif on_cpu and runtime.dtype == "bfloat16" and not has_bfloat16():
+                emulate_bfloat16(self._model)
             with _short_window(self._model, runtime.serving_of(name).context_length):
                 self._switch_attention(name)
-            if (runtime.device_of(name), runtime.dtype) == ("cpu", "float32"):
-                self.spare_bytes = pack_weights(self._model)
-                narrow_embeddings(self._model)
-            elif (runtime.device_of(name), runtime.dtype) == ("cpu", "bfloat16") and not has_bfloat16():
-                emulate_bfloat16(self._model)
         self.bytes_a_token: int = self._like.nbytes
 
     @torch.inference_mode()
