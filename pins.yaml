@@ -394,3 +394,98 @@ conformance:
     xgrammar: 0.2.9
   models:
     HuggingFaceTB/SmolLM2-1.7B-Instruct: 31b70e2e869a7173562077fd711b654946d38674
+unbounded-2-turns:
+  data:
+    xquad.en.json: e4c57d1c9143aaa1c5d265ba5987a65f4e69528d2a98f29d6e75019b10344f29
+  generation:
+    causes: '1'
+    guided: '1'
+  libraries:
+    bm25s: 0.3.17
+    llguidance: 1.9.1
+    lm-format-enforcer: 0.11.3
+    outlines: 1.3.3
+    outlines-core: 0.2.14
+    pysbd: 0.3.4
+    tokenizers: 0.23.3
+    torch: 2.13.0
+    transformers: 5.27.1
+    xgrammar: 0.2.9
+  models:
+    HuggingFaceTB/SmolLM2-1.7B-Instruct: 31b70e2e869a7173562077fd711b654946d38674
+unbounded-0-turns:
+  data:
+    xquad.en.json: e4c57d1c9143aaa1c5d265ba5987a65f4e69528d2a98f29d6e75019b10344f29
+  generation:
+    causes: '1'
+    guided: '1'
+  libraries:
+    bm25s: 0.3.17
+    llguidance: 1.9.1
+    lm-format-enforcer: 0.11.3
+    outlines: 1.3.3
+    outlines-core: 0.2.14
+    pysbd: 0.3.4
+    tokenizers: 0.23.3
+    torch: 2.13.0
+    transformers: 5.27.1
+    xgrammar: 0.2.9
+  models:
+    HuggingFaceTB/SmolLM2-1.7B-Instruct: 31b70e2e869a7173562077fd711b654946d38674
+unbounded-1-turn:
+  data:
+    xquad.en.json: e4c57d1c9143aaa1c5d265ba5987a65f4e69528d2a98f29d6e75019b10344f29
+  generation:
+    causes: '1'
+    guided: '1'
+  libraries:
+    bm25s: 0.3.17
+    llguidance: 1.9.1
+    lm-format-enforcer: 0.11.3
+    outlines: 1.3.3
+    outlines-core: 0.2.14
+    pysbd: 0.3.4
+    tokenizers: 0.23.3
+    torch: 2.13.0
+    transformers: 5.27.1
+    xgrammar: 0.2.9
+  models:
+    HuggingFaceTB/SmolLM2-1.7B-Instruct: 31b70e2e869a7173562077fd711b654946d38674
+plain-examples:
+  data:
+    xquad.en.json: e4c57d1c9143aaa1c5d265ba5987a65f4e69528d2a98f29d6e75019b10344f29
+  generation:
+    causes: '1'
+    guided: '1'
+  libraries:
+    bm25s: 0.3.17
+    llguidance: 1.9.1
+    lm-format-enforcer: 0.11.3
+    outlines: 1.3.3
+    outlines-core: 0.2.14
+    pysbd: 0.3.4
+    tokenizers: 0.23.3
+    torch: 2.13.0
+    transformers: 5.27.1
+    xgrammar: 0.2.9
+  models:
+    HuggingFaceTB/SmolLM2-1.7B-Instruct: 31b70e2e869a7173562077fd711b654946d38674
+unbounded-pilot:
+  data:
+    xquad.en.json: e4c57d1c9143aaa1c5d265ba5987a65f4e69528d2a98f29d6e75019b10344f29
+  generation:
+    causes: '1'
+    guided: '1'
+  libraries:
+    bm25s: 0.3.17
+    llguidance: 1.9.1
+    lm-format-enforcer: 0.11.3
+    outlines: 1.3.3
+    outlines-core: 0.2.14
+    pysbd: 0.3.4
+    tokenizers: 0.23.3
+    torch: 2.13.0
+    transformers: 5.27.1
+    xgrammar: 0.2.9
+  models:
+    HuggingFaceTB/SmolLM2-1.7B-Instruct: 31b70e2e869a7173562077fd711b654946d38674

@@ -1,0 +1,2 @@
+extends: unbounded-2-turns
+guided: {turns: [0]}
