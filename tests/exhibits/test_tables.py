@@ -1,18 +1,21 @@
 import csv
 import io
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 from citeaudit.audit.run import audit
+from citeaudit.exhibits.latex import as_latex
 from citeaudit.exhibits.sections import Section
-from citeaudit.exhibits.tables import Table, as_csv, as_latex, as_markdown
+from citeaudit.exhibits.tables import Table, as_csv, as_markdown
 from citeaudit.files import ledger_paths
 from citeaudit.rerun.report.page import Card, Page, Ruling, write_page
 from common import shell
 from hypothesis import given
 from hypothesis import strategies as st
 from projects import plan, publish
+from pypdfium2 import PdfDocument
 from reference_run import published
 
 AWKWARD = [
@@ -36,7 +39,9 @@ def test_a_csv_cell_never_starts_a_formula_and_keeps_its_text(text):
 def test_text_stays_text_in_markdown_and_html(tmp_path):
     lines = as_markdown(TABLE).splitlines()
     assert len(lines) == len(AWKWARD) + 4 and r"\</script\>\<b\>" in lines[3] and r"a\|b" in lines[5]
-    cards = {AWKWARD[1]: [Card(text, text, Ruling(text, text, text, text), {}) for text in AWKWARD]}
+    cards = {
+        AWKWARD[1]: [Card(text, text, Ruling(text, text, text, {text: text}, reading=text), {}) for text in AWKWARD]
+    }
     summary, sections = dict.fromkeys(AWKWARD, AWKWARD[1]), [Section(AWKWARD[1], AWKWARD, [TABLE])]
     write_page(tmp_path, Page(AWKWARD[1], AWKWARD[1], summary=summary, cards=cards, sections=sections))
     page = (tmp_path / "report.html").read_text()
@@ -53,9 +58,13 @@ def test_the_latex_tables_compile(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")
-def test_every_table_of_a_run_compiles(stored):
+def test_every_table_of_a_run_fits_its_pages_whole(stored):
     publish(plan())
     paths = [*Path("results/stored/tables").glob("*.tex"), *(published() / "tables").glob("*.tex")]
     body = "\\clearpage\n".join(path.read_text() for path in paths)
     Path("all.tex").write_text(f"\\documentclass{{article}}\\begin{{document}}\n{body}\\end{{document}}\n")
-    assert len(paths) > 40 and "all.pdf" in shell("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all.tex")
+    said = shell("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all.tex")
+    assert len(paths) > 40 and re.findall(r"(?:Overfull|Float too large).*\n.*", said) == []
+    printed = re.sub(r"\W", "", "".join(page.get_textpage().get_text_range() for page in PdfDocument("all.pdf")))
+    assert all(re.sub(r"\W", "", claim.claim) in printed for claim in audit(ledger_paths()).claims)
+    assert "LMFormatEnforcer" in printed and "successifitcites" in printed

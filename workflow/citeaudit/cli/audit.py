@@ -57,7 +57,8 @@ def _annotate(paper: Path, out: Path, result: "Audit") -> None:
 
 
 def _print_table(result: "Audit", name: str, format: str, as_json: bool) -> None:
-    from citeaudit.exhibits.tables import Table, as_latex, as_markdown
+    from citeaudit.exhibits.latex import as_latex
+    from citeaudit.exhibits.tables import Table, as_markdown
 
     tables = {item.name: item for item in [*result.exhibits, result.table()] if isinstance(item, Table)}
     if name not in tables:

@@ -7,8 +7,9 @@ from textwrap import shorten
 import typer
 
 from citeaudit.cli.output import print_json, print_rows, say
+from citeaudit.exhibits.latex import as_latex
 from citeaudit.exhibits.numbers import number
-from citeaudit.exhibits.tables import as_csv, as_latex, as_markdown, printable
+from citeaudit.exhibits.tables import as_csv, as_markdown, printable
 from citeaudit.scoring.comparing import Compared
 from citeaudit.scoring.explaining import causes_in_words, metric_rows
 from citeaudit.scoring.results import FileScores

@@ -1,4 +1,4 @@
-"""One table, written as CSV, Markdown or LaTeX. Text stays text in each."""
+"""One table, written as CSV or Markdown. Text stays text in each."""
 
 import csv
 import io
@@ -6,27 +6,9 @@ import math
 import re
 import unicodedata
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
-from citeaudit.files import write_whole
-
 Row = dict[str, Any]
-_LATEX = {
-    **{character: f"\\{character}" for character in "&%$#_{}"},
-    **{character: f"{{{character}}}" for character in "[]*"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    '"': "''",
-    "␣": r"\textvisiblespace{}",
-    "−": "$-$",
-}
-_ACCENTS = set("\u0300\u0301\u0302\u0303\u0306\u0307\u0308\u030c\u0327")
-_NARROW_COLUMN = 30
 
 
 class Marked(str):
@@ -105,37 +87,3 @@ def as_markdown(table: Table) -> str:
     names, rows = table.grid()
     head, *body = (f"| {' | '.join(map(markdown_text, row))} |" for row in [names, *rows])
     return "\n".join([head, "|" + " --- |" * len(names), *body, "", markdown_text(table.caption), ""])
-
-
-def _latex(text: str) -> str:
-    # pdfLaTeX stops at a letter that it has no glyph for, so anything past Latin is written as its code.
-    escaped = "".join(_LATEX.get(c, c) if _in_latex_fonts(c) else f"U+{ord(c):04X}" for c in printable(text))
-    return rf"\textbf{{{escaped}}}" if isinstance(text, Marked) else escaped
-
-
-def _in_latex_fonts(character: str) -> bool:
-    base, *accents = list(unicodedata.normalize("NFD", character))
-    return character in "ıßøØæÆ–—␣−" or (character < "\u0180" and base.isascii() and set(accents) <= _ACCENTS)
-
-
-def as_latex(table: Table) -> str:
-    """Needs no package, so that it can be pasted anywhere."""
-    names, rows = table.grid()
-    widths = [max(len(row[column]) for row in [names, *rows]) for column in range(len(names))]
-    wide = sum(width > _NARROW_COLUMN for width in widths)
-    layout = "".join(rf"p{{{0.5 / wide:.2f}\linewidth}}" if width > _NARROW_COLUMN else "l" for width in widths)
-    head, *body = (" & ".join(map(_latex, row)) + r" \\" for row in [names, *rows])
-    size = r"\small" if sum(widths) < 60 else r"\scriptsize"
-    lines = [
-        rf"\begin{{table}}[ht]\centering{size}\setlength{{\tabcolsep}}{{4pt}}",
-        rf"\caption{{{_latex(table.caption)}}}",
-    ]
-    # The box keeps a table that is wider than the text centred on the page.
-    lines += [r"\smallskip\renewcommand{\arraystretch}{1.25}", rf"\makebox[\linewidth]{{\begin{{tabular}}{{{layout}}}"]
-    lines += [r"\hline", head, r"\hline", *body, r"\hline"]
-    return "\n".join([*lines, r"\end{tabular}}", r"\end{table}", ""])
-
-
-def write_table(table: Table, folder: Path) -> None:
-    for suffix, render in (("csv", as_csv), ("md", as_markdown), ("tex", as_latex)):
-        write_whole(folder / f"{table.name}.{suffix}", render(table))

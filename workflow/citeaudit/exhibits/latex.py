@@ -1,0 +1,142 @@
+"""A table as LaTeX that needs no package, and fits the page of `article`. Text stays text."""
+
+import math
+import re
+import textwrap
+import unicodedata
+from collections.abc import Iterator
+
+from citeaudit.exhibits.tables import Marked, Table, printable
+
+_LATEX = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    **{character: f"{{{character}}}" for character in "[]*"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': "''",
+    "␣": r"\textvisiblespace{}",
+    "−": "$-$",
+}
+_ACCENTS = set("\u0300\u0301\u0302\u0303\u0306\u0307\u0308\u030c\u0327")
+# In points: the text block of `article`, and then an upper estimate of a character and a line at \scriptsize.
+_PAGE_WIDTH, _PAGE_HEIGHT = 345, 550
+_CHARACTER, _LINE, _BETWEEN_ROWS, _BETWEEN_COLUMNS = 4.3, 8, 2, 6
+_CAPTION_CHARACTERS, _CAPTION_LINE = 70, 12
+# A longer word may be broken anywhere.
+_LONGEST_WORD = 14
+_NAMING_COLUMNS_AT_MOST = 3
+
+
+def _in_latex_fonts(character: str) -> bool:
+    base, *accents = list(unicodedata.normalize("NFD", character))
+    return character in "ıßøØæÆ–—␣−" or (character < "\u0180" and base.isascii() and set(accents) <= _ACCENTS)
+
+
+def _escaped(text: str) -> str:
+    return "".join(_LATEX.get(character, character) for character in text)
+
+
+def _spelt(text: str) -> str:
+    """pdfLaTeX stops at a letter that it has no glyph for, so anything past Latin is written as its code."""
+    return "".join(c if _in_latex_fonts(c) else f"U+{ord(c):04X}" for c in printable(text))
+
+
+def _words(text: str) -> list[str]:
+    """An interval stays on one line."""
+    return re.findall(r"\[[^ \]]+ [^ \]]+\]\S*|\S+", _spelt(text))
+
+
+def _latex(text: str) -> str:
+    def breakable(word: str) -> str:
+        if len(word) <= _LONGEST_WORD or " " in word:
+            return _escaped(word).replace(" ", "~")
+        return r"\allowbreak{}".join(_escaped(word[start : start + 4]) for start in range(0, len(word), 4))
+
+    escaped = " ".join(map(breakable, _words(text)))
+    return rf"\textbf{{{escaped}}}" if isinstance(text, Marked) else escaped
+
+
+def _length(text: str, bold: bool = False) -> float:
+    """Capitals and bold letters are wider."""
+    return _CHARACTER * (len(text) + 0.45 * sum(c.isupper() or c in "mw%+" for c in text)) * (1.15 if bold else 1)
+
+
+class _Column:
+    """`whole` is its width with no cell wrapped, and `least` the narrowest at which it can be read."""
+
+    def __init__(self, cells: list[str]) -> None:
+        self.cells = cells
+        self.whole = max(_length(_spelt(cell), isinstance(cell, Marked)) for cell in cells) + _BETWEEN_COLUMNS
+        words = [
+            _length(word if " " in word else word[:_LONGEST_WORD], isinstance(cell, Marked))
+            for cell in cells
+            for word in _words(cell)
+        ]
+        self.least = max(max(words, default=0) + _BETWEEN_COLUMNS, min(self.whole / 6, _PAGE_WIDTH / 2.5))
+        self.has_intervals = any("[" in cell for cell in cells[1:])
+
+
+def _side_by_side(columns: list[_Column]) -> Iterator[list[_Column]]:
+    """As many as fit, each time with the first few, which name the rows."""
+    naming = columns[:1]
+    for column in columns[1:_NAMING_COLUMNS_AT_MOST]:
+        is_named = len(set(zip(*(one.cells for one in naming), strict=True))) == len(column.cells)
+        if is_named or column.has_intervals or sum(one.least for one in [*naming, column]) > _PAGE_WIDTH / 2:
+            break
+        naming.append(column)
+    group = list(naming)
+    for column in columns[len(naming) :]:
+        if group != naming and sum(one.least for one in [*group, column]) > _PAGE_WIDTH:
+            yield group
+            group = list(naming)
+        group.append(column)
+    yield group
+
+
+def _widths(columns: list[_Column]) -> list[float]:
+    """Each column gets a part of the spare width, by how much it lacks."""
+    spare, lacking = _PAGE_WIDTH - sum(c.least for c in columns), sum(c.whole - c.least for c in columns)
+    share = min(1.0, spare / lacking) if lacking else 0.0
+    return [column.least + share * (column.whole - column.least) - _BETWEEN_COLUMNS for column in columns]
+
+
+def _height(row: tuple[str, ...], widths: list[float]) -> float:
+    letters = [max(1, math.floor(width / _CHARACTER)) for width in widths]
+    lines = (len(textwrap.wrap(_spelt(cell), most)) for cell, most in zip(row, letters, strict=True))
+    return _BETWEEN_ROWS + _LINE * max(1, *lines)
+
+
+def _floats(columns: list[_Column], caption: str) -> Iterator[str]:
+    """One for each page that the rows need. With no caption, it goes on from an earlier one."""
+    widths, (head, *rows) = _widths(columns), zip(*(column.cells for column in columns), strict=True)
+    layout, start = "l" * len(widths), ""
+    if sum(column.whole for column in columns) > _PAGE_WIDTH:
+        layout, start = "".join(f"p{{{width:.0f}pt}}" for width in widths), r"\raggedright "
+    while True:
+        room = _PAGE_HEIGHT - _CAPTION_LINE * (len(caption) / _CAPTION_CHARACTERS + 4) - _height(head, widths)
+        taken = [rows.pop(0)] if rows else []
+        while rows and sum(_height(row, widths) for row in [*taken, rows[0]]) <= room:
+            taken.append(rows.pop(0))
+        names, *body = (" & ".join(start + _latex(cell) for cell in row) + r"\tabularnewline" for row in [head, *taken])
+        lines = [
+            r"\begin{table}[!htp]\centering",
+            rf"\caption{{{_latex(caption)}}}" if caption else r"\tablename~\thetable, continued.\par",
+            r"\smallskip\scriptsize\setlength{\tabcolsep}{3pt}\renewcommand{\arraystretch}{1.25}",
+            rf"\begin{{tabular}}{{@{{}}{layout}@{{}}}}",
+        ]
+        yield "\n".join([*lines, r"\hline", names, r"\hline", *body, r"\hline", r"\end{tabular}", r"\end{table}", ""])
+        caption = ""
+        if not rows:
+            return
+
+
+def as_latex(table: Table) -> str:
+    """A table that is too wide or too long for one page goes on in further floats."""
+    names, rows = table.grid()
+    columns = [_Column(list(cells)) for cells in zip(names or [""], *rows, strict=False)]
+    groups = enumerate(_side_by_side(columns))
+    return "".join(text for number, group in groups for text in _floats(group, "" if number else table.caption))
