@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # Every job is a new process, which would compile its modules anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run audit setup setup-vllm test test-slow test-gpu test-vllm test-slurm test-llama test-browser bench coverage reference expected lock platform
+.PHONY: run audit setup setup-vllm test test-slow test-gpu test-vllm test-slurm test-llama test-browser test-2025 bench coverage reference expected lock platform
 
 run: setup
 	$(BIN)/citeaudit run
@@ -45,6 +45,10 @@ test-llama: .venv/.dev .venv-llama/.source
 
 test-browser: .venv/.dev
 	$(BIN)/pytest tests/systems/browser_checks.py
+
+test-2025: .venv/.dev
+	$(BIN)/pip install --quiet --upgrade --no-deps --target .venv-2025 --requirement requirements/2025.txt
+	PYTHONPATH=.venv-2025 $(BIN)/pytest tests/systems/libraries_2025_checks.py
 
 # A peer is built only for the part that needs it.
 PEER = $(if $(filter $1,$(or $(PARTS),$1)),$2/.setup)

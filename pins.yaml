@@ -489,3 +489,18 @@ unbounded-pilot:
     xgrammar: 0.2.9
   models:
     HuggingFaceTB/SmolLM2-1.7B-Instruct: 31b70e2e869a7173562077fd711b654946d38674
+conformance-outlines:
+  data:
+    qwen.tiktoken: b2b1b8dfb5cc5f024bafc373121c6aba3f66f9a5a0269e243470a1de16a33186
+    tokenizer.model: 82e9d31979e92ab929cd544440f129d9ecd797b69e327f80f17e1c50d5551b55
+    xquad.en.json: e4c57d1c9143aaa1c5d265ba5987a65f4e69528d2a98f29d6e75019b10344f29
+    xquad.tr.json: 92179a564774b7696100d144c1e10870d0a966b6fccbdd254a65b9d2ab1971cc
+  generation:
+    conformance: '1'
+  libraries:
+    bm25s: 0.3.17
+    outlines: 1.3.3
+    outlines-core: 0.2.14
+    pysbd: 0.3.4
+    tokenizers: 0.23.3
+    transformers: 5.27.1

@@ -32,7 +32,7 @@ class Measured:
     def __str__(self) -> str:
         return (
             f"{sum(self.seconds.values()):.0f} s for {sum(len(reply) for _, reply in self.sequences):,} tokens; peak "
-            f"memory {self.loading_gb:.1f} GB while loading and {self.writing_gb:.1f} while writing; the target is 10"
+            f"memory {self.loading_gb:.1f} GB while loading and {self.writing_gb:.1f} while writing; the target is 9"
         )
 
 
@@ -70,7 +70,7 @@ def main(scale: float) -> None:
     print(f"  float32: {exact}")
     print(
         f"  the floor: {least:.0f} s at {speed / 1e9:.0f} GFLOP/s; we take "
-        f"{sum(exact.seconds.values()) / least:.2f} times that; the target is 1.5",
+        f"{sum(exact.seconds.values()) / least:.2f} times that; the target is 1.3",
         flush=True,
     )
     measured = {"float32": exact}

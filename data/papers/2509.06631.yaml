@@ -186,3 +186,25 @@ claims:
     where: Section IV
     check: threshold
     with: {table: judge-scores, above: 91, lacking: "the paper names no judge or scale, and prints no scores"}
+  lmfe-robust:
+    says: LMFE stays the most robust as example turns are added.
+    caveat: The same section says that it struggled with two turns. The lmfe-lowest claims read it as false positives.
+    where: Section IV
+    check: unmeasured
+    with: {lacking: the paper does not say how it measures robustness}
+  outlines-non-ascii:
+    says: Outlines' limits on characters hinder text that is not ASCII.
+    where: Section V
+    check: unmeasured
+    with: {lacking: no table compares languages}
+  outlines-optional-fields:
+    says: Outlines does not support optional fields in JSON.
+    caveat: The paragraph follows those on Outlines, but names no backend.
+    where: Section V
+    check: unmeasured
+    with: {lacking: no table tries an optional field}
+  outlines-no-batches:
+    says: Unlike LMFE, Outlines does neither beam search nor batches.
+    where: Section V
+    check: unmeasured
+    with: {lacking: no table tries either}

@@ -10,6 +10,7 @@ from citeaudit.datasets.settings import Reading
 from citeaudit.engines.base import Request, Runtime
 from citeaudit.engines.torch.cpu_weights import emulate_bfloat16, has_fbgemm, narrow_embeddings, pack_weights
 from citeaudit.engines.torch.engine import TorchEngine
+from citeaudit.engines.torch.network import Network, next_segment
 from citeaudit.rerun.plan.params import load_settings
 from citeaudit.rerun.studies.guided.design.experiment import Experiment
 from citeaudit.rerun.studies.guided.settings import ARMS, GuidedJob
@@ -21,7 +22,7 @@ from citeaudit.scoring.judges.loading import overlap
 from common import MODEL, NLI, ROOT
 from projects import flat
 from tiny_models import tiny_model
-from transformers import AutoModelForSequenceClassification
+from transformers import AutoModelForSequenceClassification, LlamaConfig, LlamaForCausalLM
 
 from benchmarks.plain_loop import PlainLoop
 
@@ -133,3 +134,21 @@ def test_emulated_bfloat16_gives_torchs_values_but_for_a_rare_last_bit(seed):
     found = layers(inputs)
     assert isinstance(layers[0], torch.nn.Linear) != has_fbgemm() and found.dtype == torch.bfloat16
     assert (found == expected).float().mean() > 0.99 and torch.allclose(found, expected, rtol=2**-7, atol=1e-5)
+
+
+@pytest.mark.model
+@pytest.mark.parametrize(
+    ("stored", "named"), [("bfloat16", "bfloat16"), ("float32", "bfloat16"), ("float16", "float16")]
+)
+def test_widening_a_layer_at_a_time_rounds_nothing_whatever_the_configuration_says(stored, named, tmp_path):
+    torch.manual_seed(0)
+    config = LlamaConfig(
+        vocab_size=128, hidden_size=32, intermediate_size=64, num_hidden_layers=2, num_attention_heads=4
+    )
+    LlamaForCausalLM(config).to(getattr(torch, stored)).save_pretrained(tmp_path)
+    config.dtype = named
+    config.save_pretrained(tmp_path)
+    tokens, network = list(range(40)), Network(str(tmp_path), Runtime())
+    expected = LlamaForCausalLM.from_pretrained(tmp_path, dtype=torch.float32)(torch.tensor([tokens])).logits[0]
+    [logits] = network.forward([next_segment(network.memory(len(tokens)), tokens, 0)])
+    assert abs(logits - expected.detach().numpy()).max() < 1e-5

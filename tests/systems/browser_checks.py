@@ -11,6 +11,7 @@ import pytest
 from common import STORED
 from playwright.sync_api import expect, sync_playwright
 from projects import plan, publish, records_in
+from pypdfium2 import PdfDocument
 
 MARKUP = '</script><img src=x onerror="document.title=1"><!-- 😀 <b>bold</b>'
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -36,7 +37,7 @@ def report(tmp_path_factory):
 pytestmark = pytest.mark.figures
 
 
-@pytest.fixture(params=[1280, 375], ids=["desktop", "phone"])
+@pytest.fixture(params=[1280, 320], ids=["desktop", "phone"])
 def page(report, request):
     if not (chromium := shutil.which("chromium")):
         pytest.fail("chromium is not on PATH; on Debian: apt-get install chromium")
@@ -60,15 +61,23 @@ def unfolded(page, study):
     return page.locator(f"[data-study={study}]")
 
 
+def to_print(page):
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+
+
 def test_the_first_screen_has_the_summary_and_the_table_of_claims(page):
     for part in (".summary", ".key", ".card"):
         expect(page.locator(part).first).to_be_in_viewport()
     expect(page.locator("#claim-guided-is-critical [data-source='Reference run']")).to_contain_text("position")
-    assert len(page.inner_text("body").split()) < 900
+    expect(page.locator(".summary")).to_contain_text("We have not seen the text of Think&Cite")
+    assert len(page.inner_text("body").split()) < 1200
+    spilt = "all => all.filter(one => one.offsetWidth > one.parentElement.offsetWidth)"
+    assert page.locator(".claims .badge .verdict").evaluate_all(spilt) == []
 
 
 def test_names_are_plain_and_no_backtick_shows(page):
-    page.emulate_media(media="print")
+    to_print(page)
     assert not re.findall(r"\w+@\d|`|\w_per_reference(?!.*gold)", page.inner_text(".claims"))
     assert "`" not in page.inner_text("body")
     page.emulate_media(media="screen")
@@ -76,9 +85,67 @@ def test_names_are_plain_and_no_backtick_shows(page):
 
 def test_a_claims_link_opens_the_rows_that_decided_it(page, report):
     page.goto(f"{report.as_uri()}#claim-lmfe-lowest-1-turn")
-    evidence = page.locator("#claim-lmfe-lowest-1-turn .evidence").first
-    evidence.locator("summary").click()
-    expect(evidence.locator("tbody td:first-child")).to_have_text(["Qwen 1 turn", "Llama 1 turn"])
+    evidence = page.locator("#claim-lmfe-lowest-1-turn .ruling").first
+    expect(evidence.locator("tbody td:first-child:visible")).to_have_text(["Qwen 1 turn", "Llama 1 turn"])
+
+
+def test_every_verdict_leads_to_its_evidence(page):
+    badges = page.locator(".claims .badge a").all()
+    assert len(badges) > 60
+    for badge in badges:
+        badge.click()
+        ruling = page.locator(".ruling:target")
+        expect(ruling.locator("> p").first).to_be_in_viewport()
+        assert ruling.locator(".verdict").inner_text() == badge.inner_text()
+        assert ruling.locator(".scroll").evaluate_all("all => all.every(box => box.scrollWidth <= box.clientWidth + 1)")
+    assert page.locator(".card[open]").count() == page.locator(".card").count()
+
+
+def test_a_reruns_evidence_has_both_rates_every_metric_a_figure_and_a_file(page):
+    page.locator("#claim-every-part-helps [data-source='Reference run'] a").click()
+    for words in ("decides it", "does not decide it", "higher", "lower", "34.5% against 32.9%"):
+        expect(page.locator(".ruling:target")).to_contain_text(words)
+    page.locator("#claim-backends-differ [data-source='This run'] a").first.click()
+    expect(page.locator(".ruling:target .links a")).to_have_text(["Figure", "CSV"])
+    page.locator(".ruling:target").get_by_text("Figure", exact=True).click()
+    expect(page.locator("figure:target img")).to_be_in_viewport()
+
+
+def test_an_open_claim_is_printed_alone(page):
+    page.locator("#claim-extrapolation .says").click()
+    assert len(PdfDocument(page.pdf())) <= 3
+
+
+def test_a_question_has_a_link_and_two_arms_can_be_compared(page):
+    browser = unfolded(page, "guided")
+    browser.locator("[name=against]").select_option("lmfe")
+    browser.locator(".case > summary").nth(2).click()
+    question = browser.locator(".case[open] > summary").inner_text()
+    page.goto(browser.get_by_text("A link to this question").evaluate("link => link.href"))
+    page.reload()
+    expect(browser.locator(".case[open] > summary")).to_have_text(question)
+    expect(browser.locator(".reply h4")).to_have_text(["unguided", "LM Format Enforcer"])
+
+
+@pytest.mark.parametrize(("study", "inside"), [("guided", ".passages li"), ("search", ".tree details p")])
+def test_a_search_finds_passages_and_back_leaves_only_the_search(page, study, inside):
+    browser = unfolded(page, study)
+    everything = browser.locator(".tally").inner_text()
+    browser.locator(".case > summary").first.click()
+    browser.locator("[name=search]").press_sequentially(browser.locator(inside).last.text_content()[-25:])
+    expect(browser.locator(".case[open]")).to_have_count(1)
+    browser.locator("[name=search]").press_sequentially("zzz")
+    expect(browser.locator(".case")).to_have_count(0)
+    page.go_back()
+    expect(browser.locator(".tally")).to_have_text(everything)
+
+
+def test_a_search_does_not_match_replies_that_are_not_shown(page):
+    browser = unfolded(page, "guided")
+    browser.locator("[name=search]").fill("made-up")
+    expect(browser.locator(".case")).to_have_count(4)
+    browser.locator("[name=turns]").select_option(index=1)
+    expect(browser.locator(".case")).to_have_count(0)
 
 
 def test_a_view_lives_in_the_address(page):
@@ -100,21 +167,21 @@ def test_a_view_lives_in_the_address(page):
 
 def test_a_divergence_and_an_f1_lead_to_their_questions(page):
     browser = unfolded(page, "guided")
-    page.locator("[id$=-divergences] a[data-filters]").first.click()
+    page.locator("[id$=-divergences] a.count").first.click()
     expect(browser.locator(".case[open]")).to_have_count(1)
-    link = page.locator("[id$=guided_cells] a[data-filters*=F1]").last
+    link = page.locator("[id$=guided_cells] a.count[href*=F1]").last
     link.click()
     expect(browser).to_contain_text(f"mean answer F1 is {float(link.inner_text().split()[0]):.0f}%")
 
 
 def test_in_print_nothing_is_folded_or_clipped(page):
-    page.emulate_media(media="print")
+    to_print(page)
     page.set_viewport_size({"width": 700, "height": 900})
     wider = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth + 1 || !box.checkVisibility()).length"
     assert page.locator(".scroll").evaluate_all(wider) == 0
     expect(page.locator(".overview td:first-child:visible")).to_have_count(page.locator(".card").count())
     page.emulate_media(media="screen")
-    page.set_viewport_size({"width": 375, "height": 900})
+    page.set_viewport_size({"width": 320, "height": 900})
 
 
 def test_dark_mode_and_figures_that_a_phone_can_read(page):
@@ -126,21 +193,26 @@ def test_dark_mode_and_figures_that_a_phone_can_read(page):
 
 
 def test_every_claim_has_a_card_and_every_link_leads_somewhere(page, report):
-    expect(page.locator(".card")).to_have_count(17)
-    dangling = "links => links.map(a => a.getAttribute('href').slice(1)).filter(id => !document.getElementById(id))"
+    expect(page.locator(".card")).to_have_count(21)
+    dangling = "links => links.map(a => a.getAttribute('href').slice(1).split('?')[0])"
+    dangling += ".filter(id => !document.getElementById(id))"
     assert page.locator("a[href^='#']").evaluate_all(dangling) == []
     files = page.locator("a:not([href^='#'])").evaluate_all("links => links.map(a => a.getAttribute('href'))")
-    assert {Path(name).suffix for name in files} == {".csv", ".tex", ".pdf"}
+    assert {Path(name).suffix for name in files} == {".csv", ".tex", ".md", ".pdf", ".png"}
     assert all((report.parent / name).exists() for name in files)
     expect(page.locator("#claim-lmfe-lowest-1-turn .verdict").first).to_have_text("contradicted")
 
 
-def test_a_number_leads_to_the_questions_behind_it(page):
+def test_every_linked_rate_equals_the_count_that_it_opens(page):
     browser = unfolded(page, "guided")
-    for link in page.locator("[id$=guided_cells] a[data-filters*=valid]").all():
-        link.click()
-        questions = round(float(link.inner_text().split()[0]) / 25)
-        expect(browser.locator(".tally")).to_have_text(f"{questions} of 4 questions")
+    links = page.locator("[id$=guided_cells] a.count:not([href*=F1])").evaluate_all(
+        "all => all.map(a => [a.href, a.text])"
+    )
+    assert len(links) > 60 and any("replies+that+cite" in address for address, _ in links)
+    for address, text in links:
+        page.evaluate("address => { location.href = address; followAddress(); }", address)
+        found, among = map(int, re.findall(r"\d+", browser.locator(".tally").inner_text()))
+        assert text.split()[0] == (f"{100 * found / among:.1f}" if among else "n/a"), address
     browser.locator("[name=outcome]").select_option("not valid")
     browser.locator("[name=arm]").select_option("none")
     browser.locator("[name=turns]").select_option("0")
@@ -168,9 +240,9 @@ def test_a_question_shows_its_tree_and_the_chosen_path(page):
     case.locator("summary").click()
     expect(case.locator(".node")).to_have_count(5)
     expect(case.locator(".node").nth(1)).to_contain_text(f"Query: {MARKUP}")
-    for word in ("Reflection:", "R_g", "R_a", "visits"):
+    for word in ("Reflection:", "R_g", "R_a", "visits", "Cites:"):
         expect(case.locator(".tree")).to_contain_text(word)
-    for words in ("Gold answers:", "The shaded path is the answer"):
+    for words in ("Gold answers:", "The shaded path is the answer", "The answer ends on a value of"):
         expect(case).to_contain_text(words)
     sentence = case.locator(".chosen b").nth(1).inner_text()
     expect(case.locator(".picked")).to_contain_text(sentence)

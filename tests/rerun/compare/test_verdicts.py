@@ -9,8 +9,9 @@ from citeaudit.datasets.collection import read_collection
 from citeaudit.datasets.settings import Reading
 from citeaudit.files import ledger_paths
 from citeaudit.rerun.cells.cell import Labels
-from citeaudit.rerun.compare.comparisons import compare_families, rerun_claims, rerun_row
+from citeaudit.rerun.compare.comparisons import compare_families
 from citeaudit.rerun.compare.groups import Group, System
+from citeaudit.rerun.compare.rulings import StudyRules, rerun_claims, rerun_row
 from citeaudit.rerun.compare.scored import Scored
 from citeaudit.rerun.plan.params import load_settings
 from citeaudit.rerun.report.claims import claims_table
@@ -158,3 +159,29 @@ def test_a_reply_is_read_wherever_its_json_stands(form):
     text = form % json.dumps({"response": "Walnut oil.", "document_ids": ["b"]})
     scores = Scorer({}, ReplyForm()).score(record(text), "mention")
     assert [scores[name] for name in ("answer_f1", "fabricated_listed", "cited_invented", "valid")] == [1, 1, 1, 0]
+
+
+def ruled(claim, rules, turns, **by_metric):
+    """Under LMFE so many of 40 questions score 1, and under the other arms none."""
+    systems = {
+        System(arm, n): samples(**{m: [arm == "lmfe" and q < k for q in range(40)] for m, k in by_metric.items()})
+        for arm in ("none", "outlines", "xgrammar", "lmfe")
+        for n in turns
+    }
+    statistics = STATISTICS.model_copy(update={"margins": dict.fromkeys(by_metric, 0.2)})
+    group = Group("guided", "d", "m", systems)
+    return [
+        r for r in rerun_claims(group, compare_families(group, statistics), statistics, rules) if r["claim"] == claim
+    ]
+
+
+def test_each_reading_of_a_term_has_its_own_verdict_and_the_likeliest_leads():
+    rules = StudyRules(readings={"fabricated_per_reference": "likely", "false_positives_per_reference": "other"})
+    rows = ruled("lmfe-lowest-2-turn", rules, [2], false_positives_per_reference=20, fabricated_per_reference=4)
+    assert [(row["reading"], row["verdict"]) for row in rows] == [("likely", "inconclusive"), ("other", "contradicted")]
+
+
+@pytest.mark.parametrize(("turns", "verdict"), [([0, 1, 2], "contradicted"), ([2], "inconclusive")])
+def test_guidance_is_not_called_needless_from_some_of_the_papers_turn_counts(turns, verdict):
+    [row] = ruled("guided-is-critical", StudyRules(turns=(0, 1, 2)), turns, success=0)
+    assert row["verdict"] == verdict and ("Not run: the turn counts 0 and 1." in row["reason"]) == (turns == [2])

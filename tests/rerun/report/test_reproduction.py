@@ -10,10 +10,11 @@ from pathlib import Path
 import pytest
 from citeaudit.audit.ledger import read_ledger
 from citeaudit.files import ledger_paths
-from citeaudit.rerun.compare.comparisons import compare_families, rerun_claims
+from citeaudit.rerun.compare.comparisons import compare_families
 from citeaudit.rerun.compare.estimates import Estimates
 from citeaudit.rerun.compare.findings import Findings, RunFindings, Subsection
 from citeaudit.rerun.compare.groups import Group, System
+from citeaudit.rerun.compare.rulings import rerun_claims
 from citeaudit.rerun.plan.params import load_settings
 from citeaudit.rerun.report.reproduction import reproduction
 from citeaudit.scoring.replies.metrics import METRICS

@@ -75,7 +75,7 @@ def test_the_audit_target_needs_no_cell(project):
     shutil.rmtree(project / "results/cells")
     change(project, audit_papers=True)
     assert made(project, "snakemake", "audit") == []
-    assert (project / "results/stored/tables/claims.csv").read_text().count(",published,") == 17
+    assert (project / "results/stored/tables/claims.csv").read_text().count(",published,") == 21
     figures = {path.stem for path in (project / "results/stored/figures").glob("*.pdf")}
     assert figures == {"table-3", "backends-differ", "extrapolation", "every-part-helps"}
     assert "has not been run yet" in (project / "results/stored/report.html").read_text()

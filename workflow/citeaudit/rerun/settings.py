@@ -63,6 +63,8 @@ class Family(Strict):
     paper: str | None = None
     expect: Literal["higher", "lower", "different", "nothing"] = "different"
     needs: Literal["all", "any"] = "all"
+    # Said with each verdict of a family that was changed after its data was seen.
+    amended: str = ""
 
 
 class Statistics(Strict):

@@ -19,6 +19,7 @@ from citeaudit.audit.checks.same_row import SameRow
 from citeaudit.audit.checks.sample_size import SampleSize
 from citeaudit.audit.checks.spread import Spread
 from citeaudit.audit.checks.threshold import Threshold
+from citeaudit.audit.checks.unmeasured import Unmeasured
 from citeaudit.audit.ledger import Call, Ledger, known
 from citeaudit.validation import Strict
 
@@ -59,6 +60,7 @@ CHECKS: dict[str, type[Check]] = {
     "formula": Formula,
     "gap": Gap,
     "agree": Agree,
+    "unmeasured": Unmeasured,
     "all": All,
 }
 

@@ -1,7 +1,7 @@
-"""The families of comparisons that `params.yaml` names, and what they say of each claim."""
+"""The families of comparisons that the settings name."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from itertools import starmap
 
@@ -11,11 +11,10 @@ from citeaudit.exhibits.tables import Row, Table
 from citeaudit.own_code import is_own
 from citeaudit.rerun.compare.estimates import amount, with_interval
 from citeaudit.rerun.compare.findings import COMPARISON_COLUMNS, Subsection
-from citeaudit.rerun.compare.groups import FAILED_AT_MOST, Contrast, Group, System
+from citeaudit.rerun.compare.groups import Contrast, Group, System
 from citeaudit.rerun.settings import EACH_OWN, Family, Statistics
 from citeaudit.stats.controls import in_words
-from citeaudit.stats.families import claim_verdict, decide_family
-from citeaudit.stats.intervals import ALPHA
+from citeaudit.stats.families import decide_family
 from citeaudit.stats.paired import paired_difference
 from citeaudit.text import count, listed
 
@@ -31,7 +30,9 @@ def compare(group: Group, family: str, metric: str, contrasts: list[Contrast], m
         if failed := group.failed(contrast, metric):
             found = replace(found, verdict="inconclusive", detectable=None, questions_needed=None)
         withheld = {"withheld_by": " ".join(dict.fromkeys(c.control for c in failed)), "reason": in_words(failed)}
-        rows.append(where | {"a": contrast.a, "b": contrast.b} | asdict(found) | withheld)
+        first, second = contrast.samples(group.systems, metric)
+        values = {"value_a": first.value, "value_b": second.value}
+        rows.append(where | {"a": contrast.a, "b": contrast.b} | asdict(found) | withheld | values)
     return rows
 
 
@@ -44,23 +45,22 @@ def failures(group: Group, rows: list[Row]) -> str:
     return in_words(c for row in rows for c in group.failed(Contrast.of(*sides(row)), row["metric"]))
 
 
-def _pairs_in(family: Family, group: Group) -> list[tuple[System, System]]:
-    """An arm named without turns stands for itself at every turn count. Pairs that were not run drop out."""
+def pairs_of(family: Family, group: Group, counts: Iterable[int | None]) -> list[tuple[System, System]]:
+    """An arm named without turns stands for itself at each of these turn counts."""
 
     def at(name: str, turns: int | None) -> System:
         return System(name, turns) if (named := System.parse(name)).turns is None else named
 
-    counts = dict.fromkeys(system.turns for system in group.systems)
     own = [system.arm for system in group.systems if is_own(system.arm)]
     named = [(a, one) for a, b in family.pairs for one in (own if b == EACH_OWN else [b])]
     pairs = dict.fromkeys((at(a, turns), at(b, turns)) for turns in counts for a, b in named)
-    return [(a, b) for a, b in pairs if a != b and a in group.systems and b in group.systems]
+    return [(a, b) for a, b in pairs if a != b]
 
 
 def compare_families(group: Group, statistics: Statistics) -> list[Row]:
-    rows = []
+    rows, counts = [], dict.fromkeys(system.turns for system in group.systems)
     for name, family in statistics.families_of(group.study).items():
-        names = _pairs_in(family, group)
+        names = [pair for pair in pairs_of(family, group, counts) if group.systems.keys() >= set(pair)]
         for metric in family.metrics:
             if names and all(metric in group.systems[system] for pair in names for system in pair):
                 rows += compare(group, name, metric, list(starmap(Contrast.of, names)), statistics.margins.get(metric))
@@ -110,55 +110,6 @@ def deciding(rows: list[Row], family: str) -> list[Row]:
     """A family's rows on its first metric."""
     own = [row for row in rows if row["family"] == family]
     return [row for row in own if row["metric"] == own[0]["metric"]]
-
-
-def _verdict_of(family: Family, rows: list[Row]) -> str:
-    verdict = claim_verdict([row["verdict"] for row in rows], family.expect, family.needs)
-    # Withholding a reversed pair must not be what lets the others support a claim.
-    sign = {"higher": 1, "lower": -1}.get(family.expect, 0)
-    reversed_somewhere = any(row["p_holm"] < ALPHA and sign * row["difference"] < 0 for row in rows)
-    return "inconclusive" if verdict == "supported" and reversed_somewhere else verdict
-
-
-def rerun_row(
-    group: Group, claim: str, verdict: str, reason: str, table: str = "comparisons", paper: str | None = None
-) -> Row:
-    found = {"paper": paper, "claim": claim, "evidence": "rerun", "verdict": verdict, "reason": reason}
-    return found | group.key | {"run": group.title, "table": table, "study": group.study}
-
-
-def rerun_claims(
-    group: Group,
-    rows: list[Row],
-    statistics: Statistics,
-    caveat: Callable[[Group, list[Row]], str] = lambda group, rows: "",
-    doubt: Callable[[Group, list[Row]], str] = lambda group, rows: "",
-) -> list[Row]:
-    """`caveat` gives the words that must go with a verdict on those comparisons, and `doubt` a reason to give none."""
-    reruns = []
-    for name, family in statistics.families.items():
-        if own := deciding(rows, name):
-            verdict, reason = _verdict_of(family, own), summary(group, own) + caveat(group, own)
-            ran = {name for row in own for system in sides(row) for name in (str(system), system.arm)}
-            absent = sorted({system for pair in family.pairs for system in pair} - ran)
-            if family.expect == "nothing":
-                reason = f"A re-run cannot decide this claim. What bears on it is the family {name}. {reason}"
-            elif absent:
-                reason += f" Not run: {listed(absent)}."
-                # A verdict about all of the pairs needs all of them.
-                if verdict == ("supported" if family.needs == "all" else "contradicted"):
-                    verdict = "inconclusive"
-            failed, worst = max((group.share_failed(system), str(system)) for row in own for system in sides(row))
-            if failed:
-                reason += f" Under {worst}, {failed:.1%} of the questions failed."
-            if failed > FAILED_AT_MOST and verdict in ("supported", "contradicted"):
-                verdict, reason = "inconclusive", f"{reason} That is too many for a verdict."
-            if verdict in ("supported", "contradicted") and (doubted := doubt(group, own)):
-                verdict, reason = "inconclusive", f"{reason} {doubted}"
-            withheld = " ".join(dict.fromkeys(control for row in own for control in row["withheld_by"].split()))
-            basis = {"family": name, "metric": own[0]["metric"], "withheld_by": withheld}
-            reruns += [rerun_row(group, claim, verdict, reason, paper=family.paper) | basis for claim in family.claims]
-    return reruns
 
 
 def shown_comparisons(group: Group, rows: list[Row]) -> list[dict[str, str]]:

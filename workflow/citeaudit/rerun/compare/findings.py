@@ -10,6 +10,8 @@ from citeaudit.exhibits.tables import Row, Table
 from citeaudit.rerun.compare.estimates import Estimates, long_table
 from citeaudit.rerun.compare.groups import Group
 
+# The anchor of the section whose tables decide the verdicts that need no run.
+NO_RUN = "no-model"
 _WHAT_IS_COMPARED = ["study", "dataset", "model", "metric", "a", "b"]
 COMPARISON_COLUMNS = [*_WHAT_IS_COMPARED, "difference", "low", "high", "p", "p_holm", "n", "verdict"]
 
@@ -43,9 +45,14 @@ class RunFindings:
 
 @dataclass
 class Findings:
-    """Sections for the report's start and end, and sentences for its limits."""
+    """Sections for the report's start and end, sentences for its limits, and verdicts that need no run."""
 
     runs: list[RunFindings] = field(default_factory=list)
     opening: list[Section] = field(default_factory=list)
     closing: list[Section] = field(default_factory=list)
     limits: list[str] = field(default_factory=list)
+    model_free: list[Row] = field(default_factory=list)
+
+    @property
+    def reruns(self) -> list[Row]:
+        return [*(row for run in self.runs for row in run.reruns), *self.model_free]

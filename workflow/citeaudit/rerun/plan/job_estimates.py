@@ -77,9 +77,9 @@ class Budget:
         # A table of embeddings that the output layer shares is held a second time, in 16 bits.
         self.least_mb = round(_BASE_MB + 1.03 * self.weights_mb + _ROOM_OVERRUN * sum(rooms))
         spare = _ROOM_OVERRUN * sum(max(0, usual_room - room) for room in rooms)
-        # While weights are widened, their 16-bit file is resident too; the system can drop it if it must.
-        widened = max((size.parameters for size in here if settings.dtype == "float32"), default=0)
-        loading = _BASE_MB + self.weights_mb + widened * _BYTES["bfloat16"] / MEGABYTE
+        # A model that is widened whole has its 16-bit file resident too; the system can drop that if it must.
+        widened = max((size.parameters for size in here if not size.widened_by_layer), default=0)
+        loading = _BASE_MB + self.weights_mb + widened * (settings.dtype == "float32") * _BYTES["bfloat16"] / MEGABYTE
         self.mem_mb = max(resources.mem_mb, round(self.least_mb + spare), round(loading))
         self.threads = max(resources.threads, math.ceil(parameters / _PARAMETERS_A_THREAD))
 

@@ -20,6 +20,7 @@ class Size:
     parameters: float
     keys_and_values: int = 0
     vocabulary: int = 150_000
+    widened_by_layer: bool = False
 
 
 def _keys_and_values(config: dict[str, Any]) -> int:
@@ -29,8 +30,8 @@ def _keys_and_values(config: dict[str, Any]) -> int:
     return 2 * layers * (config.get("num_key_value_heads") or heads) * head
 
 
-def _described(name: str, revision: str | None) -> tuple[dict[str, Any], int]:
-    """The configuration and the number of parameters: from the disk if the weights are there, or else the hub."""
+def _described(name: str, revision: str | None) -> tuple[dict[str, Any], dict[Any, int]]:
+    """The configuration and the parameters of each dtype: from the disk if the weights are there, or else the hub."""
     import huggingface_hub as hub
     from huggingface_hub.errors import NotASafetensorsRepoError
     from huggingface_hub.utils import build_hf_headers
@@ -40,11 +41,11 @@ def _described(name: str, revision: str | None) -> tuple[dict[str, Any], int]:
         if not folder.is_dir():
             folder = Path(hub.hf_hub_download(name, "config.json", revision=revision, local_files_only=True)).parent
         weights = hub.get_local_safetensors_metadata(folder)
-        return json.loads((folder / "config.json").read_bytes()), sum(weights.parameter_count.values())
+        return json.loads((folder / "config.json").read_bytes()), weights.parameter_count
     weights = hub.get_safetensors_metadata(name, revision=revision, timeout=_SECONDS)
     url, headers = hub.hf_hub_url(name, "config.json", revision=revision), build_hf_headers()
     config = hub.get_session().get(url, headers=headers, timeout=_SECONDS).raise_for_status().json()
-    return config, sum(weights.parameter_count.values())
+    return config, weights.parameter_count
 
 
 @cache
@@ -54,7 +55,8 @@ def size_of(name: str, pin: str) -> Size | None:
         config, parameters = _described(name, None if pin == UNPINNED else pin)
         causal = any("CausalLM" in kind or "LMHead" in kind for kind in config.get("architectures") or [])
         config = config.get("text_config") or config
-        return Size(parameters, _keys_and_values(config) if causal else 0, config["vocab_size"])
+        kept = _keys_and_values(config) if causal else 0
+        return Size(sum(parameters.values()), kept, config["vocab_size"], causal and set(parameters) == {"BF16"})
     if re.search(r"t5.xxl", name):
         return Size(11e9)
     named = re.search(r"(?<![\w.])(\d+(?:\.\d+)?)([BM])\b", name)

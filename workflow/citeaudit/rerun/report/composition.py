@@ -30,9 +30,11 @@ def _summarise(page: Page, studies: dict[str, Findings], audit: Audit | None) ->
     elif not audit:
         page.summary = {claims.THIS_RUN: ran}
     else:
-        rerun = claims.Rerun([row for run in runs for row in run.reruns], [row for run in runs for row in run.compared])
+        rerun = claims.Rerun(
+            [row for study in studies.values() for row in study.reruns], [row for run in runs for row in run.compared]
+        )
         reference = None if page.is_reference else claims.reference_run()
-        page.cards = claims.cards(audit, rerun, reference)
+        page.cards = claims.cards(audit, rerun, reference, page.sections)
         audited, found = claims.summary(page.cards)
         page.summary = {"Audited": audited, claims.REFERENCE_RUN: reference_in_words(reference) if reference else ran}
         page.summary |= ({claims.THIS_RUN: ran} if reference else {}) | {"Found": found}
@@ -42,7 +44,6 @@ def compose(
     page: Page, settings: Settings, studies: dict[str, Findings], audit: Audit | None, last: list[Section]
 ) -> None:
     """`last` is what comes after the limits, such as the provenance."""
-    _summarise(page, studies, audit)
     page.sections += [page.check] if page.check and page.check.exhibits else []
     page.sections += [section for study in studies.values() for section in study.opening]
     costs, runs = Section("Costs", anchor=claims.COSTS), [run for study in studies.values() for run in study.runs]
@@ -60,10 +61,11 @@ def compose(
             (costs if exhibit.name == STUDIES[group.study].costs_table else section).exhibits.append(exhibit)
         page.sections.append(section)
     if audit:
-        reruns = [row for run in runs for row in run.reruns]
+        reruns = [row for study in studies.values() for row in study.reruns]
         exhibits = [*audit.exhibits, audit.table(), claims.claims_table(audit, reruns)]
         page.sections.append(Section("The published numbers, corrected", [], exhibits, claims.PUBLISHED))
         page.sections.append(reproduction(list(map(read_ledger, ledger_paths())), studies, settings))
     page.sections += [*(s for study in studies.values() for s in study.closing), *([costs] if costs.exhibits else [])]
     advice = [section for run in runs for section in run.advice]
     page.sections = [*advice, *page.sections, limits(settings, studies), *last]
+    _summarise(page, studies, audit)

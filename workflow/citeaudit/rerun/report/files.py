@@ -10,13 +10,15 @@ from typing import Any
 
 from citeaudit.errors import InputError
 from citeaudit.exhibits.charts import Chart
-from citeaudit.exhibits.tables import Table, write_table
+from citeaudit.exhibits.latex import as_latex
+from citeaudit.exhibits.tables import Marked, Table, as_csv, as_markdown
 from citeaudit.files import write_whole
 from citeaudit.rerun.compare.estimates import ESTIMATE_COLUMNS
 from citeaudit.rerun.compare.findings import COMPARISON_COLUMNS, Findings
 from citeaudit.rerun.compare.workers import Runner
 from citeaudit.rerun.report import claims
 from citeaudit.rerun.report.folders import replacing_ours
+from citeaudit.rerun.report.names import plain
 from citeaudit.rerun.report.page import Page
 from citeaudit.rerun.studies import STUDIES
 from citeaudit.stats import controls
@@ -33,6 +35,20 @@ def _joined(tables: list[Table]) -> Table:
     return replace(tables[0], caption=caption, rows=[row for table in tables for row in table.rows], shown=shown)
 
 
+def _in_plain_names(table: Table) -> Table:
+    names, rows = table.grid()
+    cells = [[Marked(plain(cell)) if isinstance(cell, Marked) else plain(cell) for cell in row] for row in rows]
+    shown = [dict(zip(map(plain, names), row, strict=True)) for row in cells]
+    return table if table.name == "pins" else replace(table, caption=plain(table.caption), shown=shown)
+
+
+def _write_table(table: Table, folder: Path) -> None:
+    """Programs read the CSV, and people the other two."""
+    readable = _in_plain_names(table)
+    for suffix, text in (("csv", as_csv(table)), ("md", as_markdown(readable)), ("tex", as_latex(readable))):
+        write_whole(folder / f"{table.name}.{suffix}", text)
+
+
 def write_tables(folder: Path, page: Page) -> None:
     """The tables of the public surface are written even with no row."""
     always = {
@@ -45,7 +61,7 @@ def write_tables(folder: Path, page: Page) -> None:
     with replacing_ours(folder / "tables") as scratch:
         for name in always | tables:
             own = tables.get(name) or [Table(name, "Not run.", [])]
-            write_table(replace(_joined(own), columns=always.get(name, own[0].columns)), scratch)
+            _write_table(replace(_joined(own), columns=always.get(name, own[0].columns)), scratch)
 
 
 def write_figures(folder: Path, page: Page, run: Runner) -> None:

@@ -4,7 +4,7 @@ import base64
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from citeaudit.exhibits.charts import Chart
 from citeaudit.exhibits.sections import Section
@@ -19,14 +19,18 @@ PAGE_ROWS = 300
 
 @dataclass(frozen=True)
 class Ruling:
-    """One verdict on a claim. `caveats` stand beside it, `rows` decided it, and `anchor` leads to their table."""
+    """One verdict on a claim, under one `reading` of it. `caveats` stand beside it, and `rows` decided it.
+
+    `links` are by their label.
+    """
 
     source: str
     verdict: str
     reason: str
-    anchor: str | None
+    links: dict[str, str] = field(default_factory=dict)
     caveats: tuple[str, ...] = ()
     rows: list[Table] = field(default_factory=list)
+    reading: str = ""
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,28 @@ class Card:
     @property
     def rulings(self) -> dict[str, list[Ruling]]:
         return {"Published numbers": [self.published]} | self.reruns
+
+
+class Badge(NamedTuple):
+    """A verdict that `times` of the `runs` give under one reading. `first` is the place of the first such ruling."""
+
+    verdict: str
+    reading: str
+    times: int
+    runs: int
+    first: int
+    caveats: list[str]
+
+
+def badges(rulings: list[Ruling]) -> list[Badge]:
+    runs, alike = Counter(ruling.reading for ruling in rulings), dict[tuple[str, str], list[Ruling]]()
+    for ruling in sorted(rulings, key=lambda ruling: list(runs).index(ruling.reading)):
+        alike.setdefault((ruling.verdict, ruling.reading), []).append(ruling)
+    found = []
+    for (verdict, reading), own in alike.items():
+        caveats = list(dict.fromkeys(caveat for ruling in own for caveat in ruling.caveats))
+        found.append(Badge(verdict, reading, len(own), runs[reading], rulings.index(own[0]), caveats))
+    return found
 
 
 @dataclass
@@ -76,6 +102,6 @@ def write_page(folder: Path, page: Page) -> None:
         marked=lambda text: isinstance(text, Marked),
         linked=lambda text: isinstance(text, Linked),
     )
-    environment.filters.update(as_script=as_script, plain=plain, tally=Counter)
+    environment.filters.update(as_script=as_script, plain=plain, badges=badges)
     text = environment.get_template("page.html.j2").render(page=page, image=image, terms=TERMS, page_rows=PAGE_ROWS)
     write_whole(folder / "report.html", text)

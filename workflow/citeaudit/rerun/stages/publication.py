@@ -6,10 +6,10 @@ from pathlib import Path
 
 from citeaudit.errors import InputError
 from citeaudit.exhibits.sections import Section
-from citeaudit.files import BUNDLED
+from citeaudit.files import BUNDLED, read_yaml
 from citeaudit.rerun.compare.scored import Scored
 from citeaudit.rerun.compare.workers import Runner
-from citeaudit.rerun.settings import Settings
+from citeaudit.rerun.settings import Family, Settings, Statistics
 from citeaudit.rerun.stages.fingerprints import LENGTH, fingerprint
 from citeaudit.rerun.stages.reference_parts import (
     RunPart,
@@ -20,8 +20,10 @@ from citeaudit.rerun.stages.reference_parts import (
     write_part,
 )
 from citeaudit.rerun.stages.sources import FinishedCells, ScoreSource
+from citeaudit.validation import validate
 
 REFERENCE = Path("results/reference")
+_AMENDMENTS = "amendments.yaml"
 _PROVENANCE = (
     "Every number on this page is computed from the papers' ledgers and from the stored scores, a row for each "
     "question. `citeaudit verify` generates some of the replies again, and compares."
@@ -37,6 +39,17 @@ def published_parts() -> Path:
     return BUNDLED / REFERENCE if is_bundled_only() else REFERENCE
 
 
+def _amended(statistics: Statistics, path: Path) -> Statistics:
+    """Parts that were made with the change need no word about it."""
+    families = dict(statistics.families)
+    for name, changes in (read_yaml(path) if path.exists() else {}).items():
+        if name in families:
+            family = validate(Family, families[name].model_dump() | changes, path)
+            if family.model_copy(update={"amended": ""}) != families[name]:
+                families[name] = family
+    return statistics.model_copy(update={"families": families})
+
+
 class Publication(ScoreSource):
     """The scores of `taken` join those in `folder`, or with `replacing` take the place of them all."""
 
@@ -49,6 +62,7 @@ class Publication(ScoreSource):
         kept = {} if replacing else files_by_part(self._stored)
         files = [path for name, own in kept.items() if name not in names for path in own]
         self.has_scores = bool(files or taken)
+        files += self._stored.glob(_AMENDMENTS)
         self.fingerprint = fingerprint([str(folder), sorted(source.fingerprint[:LENGTH] for source in taken)], files)
 
     def take(self, parts: list[RunPart]) -> None:
@@ -68,7 +82,8 @@ class Publication(ScoreSource):
 
     @property
     def settings(self) -> Settings:
-        return self._whole.settings.model_copy(update={"audit_papers": True})
+        statistics = _amended(self._whole.settings.statistics, self._stored / _AMENDMENTS)
+        return self._whole.settings.model_copy(update={"audit_papers": True, "statistics": statistics})
 
     def scores(self, run: Runner) -> list[Scored]:
         return self._whole.scored

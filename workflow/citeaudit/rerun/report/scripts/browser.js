@@ -30,7 +30,9 @@ function startBrowser(section) {
   function caseOf(question, filters) {
     const summary = element("summary", "", question.question, " ", element("span", "note", `(${study.summary(question, filters)})`));
     const details = element("details", "case", summary);
-    const fill = () => details.children.length === 1 && details.append(...study.body(question, filters));
+    const own = new URLSearchParams({ ...filters, search: question.id, open: question.id });
+    const link = Object.assign(element("a", "", "A link to this question"), { href: `#${section.id}?${own}` });
+    const fill = () => details.children.length === 1 && details.append(...study.body(question, filters), note(link));
     details.open = opened.has(question.id);
     if (details.open) fill();
     summary.addEventListener("click", () => {
@@ -44,9 +46,10 @@ function startBrowser(section) {
   function show() {
     const filters = Object.fromEntries(new FormData(form));
     const wanted = folded(filters.search.trim());
-    const holds = (question) => [question.id, question.question, ...study.texts(question)].some((text) => folded(text).includes(wanted));
-    const left = study.select(cases, filters).filter(holds);
-    tally.textContent = `${left.length} of ${cases.length} questions`;
+    const holds = (question) => [question.id, question.question, ...study.texts(question, filters)].some((text) => folded(text ?? "").includes(wanted));
+    const among = study.among(cases, filters);
+    const left = study.select(among, filters).filter(holds);
+    tally.textContent = `${left.length} of ${among.length} questions`;
     overall.textContent = study.overall(cases, filters);
     list.replaceChildren();
     more.onclick = () => {
@@ -72,7 +75,8 @@ function startBrowser(section) {
 
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", ({ target }) => {
-    record(target.name === "search" ? "replaceState" : "pushState");
+    // A search is one step of the history, however many keys it takes.
+    record(target.name === "search" && address()[1].get("search") ? "replaceState" : "pushState");
     show();
   });
   section.append(form, tally, overall, list, more);
@@ -90,18 +94,14 @@ function followAddress() {
 }
 
 document.querySelectorAll(".browser").forEach(startBrowser);
-for (const link of document.querySelectorAll("a[data-filters]")) {
-  link.addEventListener("click", (event) => {
-    event.preventDefault();
-    location.hash = `${link.getAttribute("href")}?${new URLSearchParams(JSON.parse(link.dataset.filters))}`;
-    followAddress();
-  });
-}
+// A link to the present address fires no event, though the reader may have folded what it leads to.
+addEventListener("click", ({ target }) => target.closest("a")?.href === location.href && followAddress());
 addEventListener("hashchange", followAddress);
 followAddress();
-// Not every browser prints what is folded.
+// Where claims are open, only they are printed. Otherwise all is, and no browser prints what is folded.
 addEventListener("beforeprint", () => {
-  const closed = [...document.querySelectorAll("details:not([open], .case)")];
+  const chosen = document.body.classList.toggle("chosen-claims", document.querySelector(".card[open]") !== null);
+  const closed = [...document.querySelectorAll(chosen ? ".card[open] details:not([open])" : "details:not([open], .case)")];
   for (const details of closed) details.open = true;
   addEventListener("afterprint", () => closed.forEach((details) => (details.open = false)), { once: true });
 });

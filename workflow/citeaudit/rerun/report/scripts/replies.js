@@ -68,14 +68,23 @@ const guided = {
     return {
       turns: distinct(replies.map((reply) => reply.turns)),
       arm: distinct(replies.map((reply) => reply.arm)),
+      against: ["every arm", ...distinct(replies.map((reply) => reply.arm))],
+      among: ["all questions", "replies that cite"],
       outcome: ["any", ...outcomes.flatMap((name) => [name, `not ${name}`])],
       arms: ["any", "differ in outcome", "differ in text"],
       order: Object.keys(ORDERS),
     };
   },
   picked: (question, filters) => question.replies.find((r) => String(r.turns) === filters.turns && r.arm === filters.arm),
-  beside: (question, filters) => question.replies.filter((reply) => String(reply.turns) === filters.turns),
-  texts: (question) => question.replies.map((reply) => reply.text),
+  beside(question, { turns, arm, against }) {
+    return question.replies.filter((reply) => String(reply.turns) === turns && (against === "every arm" || [arm, against].includes(reply.arm)));
+  },
+  texts(question, filters) {
+    return [question.answer, ...(question.passages ?? []).flat(), ...this.beside(question, filters).map((reply) => reply.text)];
+  },
+  among(cases, filters) {
+    return cases.filter((question) => filters.among === "all questions" || this.picked(question, filters).outcomes.includes("cites"));
+  },
   select(cases, filters) {
     const name = filters.outcome.replace(/^not /, "");
     const has = (question) => name === "any" || this.picked(question, filters).outcomes.includes(name) === (name === filters.outcome);

@@ -107,12 +107,13 @@ def _conformance(grid: Grid, asked: Conformance) -> Iterator[Cell]:
             questions=asked.questions,
             seed=grid.settings.seed,
             tokenizer=tokenizer,
-            backends=list(BACKENDS),
+            backends=asked.backends,
+            optional_field=asked.optional_field,
             conversation=conversation,
         )
         models, sources = ([], [PUBLISHED[tokenizer].source]) if tokenizer in PUBLISHED else ([tokenizer], [])
-        libraries = ["bm25s", "pysbd", "tokenizers", "transformers", *_packages(BACKENDS)]
-        labels = Labels(dataset, tokenizer)
+        libraries = ["bm25s", "pysbd", "tokenizers", "transformers", *_packages(asked.backends)]
+        labels = Labels(dataset, tokenizer, "" if asked.backends == list(BACKENDS) else "-".join(asked.backends))
         yield grid.cell(CONFORMANCE, labels, job, models=models, libraries=libraries, sources=sources)
 
 
@@ -137,7 +138,8 @@ def work(cells: list[Cell]) -> Work:
     """A reply is taken to fill a third of its room. Arms that share a model share the prompt and half their tokens."""
     first = cells[0]
     if first.of_kind == CONFORMANCE:
-        return Work({}, {name: 400 * library.mask_seconds for name, library in BACKENDS.items()})
+        names = cast(ConformanceJob, first.settings).backends
+        return Work({}, {name: 400 * BACKENDS[name].mask_seconds for name in names})
     if first.of_kind == VERDICTS:
         return Work({model_of(first.labels.judge): 100 * len(cells)})
     jobs = [cast(GuidedJob, parent.settings) for cell in cells for parent in cell.parents or [cell]]

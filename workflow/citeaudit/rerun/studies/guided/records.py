@@ -22,11 +22,15 @@ class CausesRecord(Record):
 
 
 class Passing(Stored):
-    """Of one backend. `cause` is why it refused the right reply, if it did."""
+    """Of one backend. `cause` is why it refused the right reply, if it did.
+
+    `optional_field` is whether, once the IDs are optional, it accepts the reply both with and without them.
+    """
 
     accepted: bool
     accepted_without_stop: bool
     accepted_invalid: bool
+    optional_field: bool | None = None
     cause: str
     mask_seconds: float
 

@@ -82,6 +82,8 @@ class Conformance(Strict):
     tokenizers: Annotated[list[str], Field(min_length=1), AfterValidator(without_repeats)]
     languages: dict[str, str] = Field(min_length=1)
     questions: PositiveInt
+    backends: list[Annotated[str, one_of(BACKENDS)]] = Field(default_factory=lambda: list(BACKENDS), min_length=1)
+    optional_field: bool = False
 
 
 class Guided(StudySettings):
@@ -165,4 +167,5 @@ class ConformanceJob(Strict):
     seed: int
     tokenizer: str
     backends: list[str]
+    optional_field: bool = False
     conversation: Conversation

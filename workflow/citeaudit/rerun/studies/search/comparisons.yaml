@@ -48,7 +48,7 @@ statistics:
       study: search
       claims: [citations-improve]
       metrics: [citation_recall_independent, citation_precision_independent]
-      pairs: [[vanilla, think-cite]]
+      pairs: [[no-search, think-cite]]
       expect: higher
     reward-forms:
       question: Does the form of R_g matter?

@@ -6,6 +6,7 @@ from functools import partial
 from citeaudit.rerun.compare import comparisons, controls
 from citeaudit.rerun.compare.estimates import Estimates
 from citeaudit.rerun.compare.findings import Findings, RunFindings, Subsection
+from citeaudit.rerun.compare.rulings import StudyRules, rerun_claims
 from citeaudit.rerun.compare.scored import Scored
 from citeaudit.rerun.compare.workers import Runner
 from citeaudit.rerun.settings import Settings
@@ -28,6 +29,13 @@ from citeaudit.rerun.studies.guided.settings import Guided
 
 __all__ = ["analyse", "cases", "score"]
 
+# The paper's text favours the first, and its Algorithm 1 can be read as the second.
+_FALSE_POSITIVE = {
+    "fabricated_per_reference": "IDs not in the context",
+    "false_positives_per_reference": "any ID but a gold one",
+}
+_PAPERS_TURNS = (0, 1, 2)
+
 
 def _analyse(run: GuidedRuns, settings: Settings) -> RunFindings:
     statistics, extractor = settings.statistics, settings.of(Guided).extractor
@@ -49,8 +57,8 @@ def _analyse(run: GuidedRuns, settings: Settings) -> RunFindings:
         costs.describe(run, group),
         mishaps.describe(run, extractor),
     ]
-    doubt = partial(mishaps.bound_doubt, run)
-    reruns = comparisons.rerun_claims(group, compared, statistics, mishaps.cut_off_caveat, doubt)
+    rules = StudyRules(mishaps.cut_off_caveat, partial(mishaps.bound_doubt, run), _FALSE_POSITIVE, _PAPERS_TURNS)
+    reruns = rerun_claims(group, compared, statistics, rules)
     reruns += costs.rerun_claims(run, group, statistics.time_margin)
     rank_by = settings.of(Guided).rank_by
     advised = [advice.recommend(run, group, rank_by, statistics)] if rank_by else []
@@ -68,4 +76,7 @@ def analyse(scored: list[Scored], settings: Settings, run: Runner) -> Findings:
         "Another prompt, schema or tokenizer may rank them otherwise."
     )
     opening = overview.across_runs(list(zip(runs, found, strict=True)))
-    return Findings(found, opening, [conformance.section(passed)] if passed else [], [limit] if runs else [])
+    closing = [conformance.section(passed)] if passed else []
+    return Findings(
+        found, opening, closing, [limit] if runs else [], conformance.rerun_claims(passed, settings.statistics)
+    )

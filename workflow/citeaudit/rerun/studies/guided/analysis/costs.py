@@ -7,9 +7,9 @@ import numpy as np
 
 from citeaudit.exhibits.numbers import interval, number
 from citeaudit.exhibits.tables import Row, Table
-from citeaudit.rerun.compare.comparisons import rerun_row
 from citeaudit.rerun.compare.findings import Subsection
 from citeaudit.rerun.compare.groups import Group, System
+from citeaudit.rerun.compare.rulings import rerun_row
 from citeaudit.rerun.compare.scored import Scored
 from citeaudit.rerun.studies.guided.analysis.runs import GuidedRuns
 from citeaudit.stats.controls import failing, in_words

@@ -34,7 +34,9 @@ def _linked(estimates: Estimates, arm: str, turns: int, metric: str) -> Linked:
     order = (
         "lowest answer F1" if metric == "answer_f1" else "most wrong IDs" if metric in _FALSE_POSITIVES else "as asked"
     )
-    return Linked(estimates.shown(System(arm, turns), metric)).to(turns=turns, arm=arm, outcome=outcome, order=order)
+    among = "replies that cite" if metric == "success_given_citation" else "all questions"
+    shown = Linked(estimates.shown(System(arm, turns), metric))
+    return shown.to(turns=turns, arm=arm, among=among, outcome=outcome, order=order)
 
 
 def describe(run: GuidedRuns, group: Group, estimates: Estimates) -> Subsection:

@@ -8,6 +8,7 @@ from citeaudit.rerun.compare.controls import describe as describe_controls
 from citeaudit.rerun.compare.estimates import Estimates
 from citeaudit.rerun.compare.findings import Findings, RunFindings, Subsection
 from citeaudit.rerun.compare.groups import Group
+from citeaudit.rerun.compare.rulings import rerun_claims
 from citeaudit.rerun.compare.scored import Scored
 from citeaudit.rerun.compare.workers import Runner
 from citeaudit.rerun.settings import Settings
@@ -47,7 +48,7 @@ def _analyse(run: SearchRuns, group: Group, settings: Settings, measured: dict[s
         costs.costs(run, group),
         costs.quality_against_tokens(run, group),
     ]
-    reruns = comparisons.rerun_claims(group, compared, statistics) + progress_claims
+    reruns = rerun_claims(group, compared, statistics) + progress_claims
     return RunFindings(group, estimates, compared, reruns, sum(parts, Subsection()))
 
 

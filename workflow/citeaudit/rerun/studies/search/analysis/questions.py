@@ -16,10 +16,11 @@ from citeaudit.scoring.answers.metrics import CITATION_METRICS, CORRECTNESS, nor
 _STEP = {"queries", "reflections", "sentence", "end", "error", "generation_reward", "attribution_reward"}
 
 
-def _node(node: StoredNode, record: SearchRecord) -> dict[str, Any]:
+def _node(node: StoredNode, places: list[int]) -> dict[str, Any]:
     shown = node.model_dump(exclude={"step"})
     if step := node.step:
-        shown |= step.model_dump(include=_STEP) | {"cited": [record.passages[n].title for n in step.cited]}
+        shown |= step.model_dump(include=_STEP)
+        shown |= {"cited": [places[n] for n in step.cited], "retrieved": [places[n] for n in step.retrieved]}
     return shown
 
 
@@ -36,15 +37,19 @@ def cases(group: Group, cells: list[Cell], scored: list[Scored], settings: Setti
         gold = records[0].gold
         aliases = gold.short_answers or gold.answers or []
         case["gold"] = [" or ".join(names[:3]) for names in aliases] or gold.claims
+        # The methods share most of their passages, so the page holds each once.
+        passages = list(dict.fromkeys((doc.title, doc.text) for record in records for doc in record.passages))
+        case["passages"] = [{"title": title, "text": text, "gold": _holds(text, aliases)} for title, text in passages]
         for method, one, record in zip(methods, scored, records, strict=True):
             answer, samples = record.answers[-1], one.views[FINAL]
+            places = [passages.index((doc.title, doc.text)) for doc in record.passages]
             case["answers"].append(
                 {
                     "method": method,
                     "text": answer.output,
                     "error": answer.error,
-                    "cited": [doc.model_dump() | {"gold": _holds(doc.text, aliases)} for doc in record.docs_of(answer)],
-                    "tree": [_node(node, record) for node in record.tree],
+                    "cited": [places[n] for n in answer.cited],
+                    "tree": [_node(node, places) for node in record.tree],
                     "chosen": answer.node,
                     "scores": [(name, float(samples[name].numerators[position])) for name in wanted if name in samples],
                 }

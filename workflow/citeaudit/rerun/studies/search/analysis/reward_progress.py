@@ -5,9 +5,9 @@ from dataclasses import asdict
 
 from citeaudit.exhibits.numbers import interval
 from citeaudit.exhibits.tables import Row, Table
-from citeaudit.rerun.compare.comparisons import rerun_row
 from citeaudit.rerun.compare.findings import Subsection
 from citeaudit.rerun.compare.groups import Group
+from citeaudit.rerun.compare.rulings import rerun_row
 from citeaudit.rerun.compare.scored import Scored
 from citeaudit.rerun.studies.search.analysis.runs import SearchRuns
 from citeaudit.rerun.studies.search.analysis.scoring import FINAL, REWARDS
