@@ -5,6 +5,7 @@ parts:
   - xquad-1-turn
   - xquad-2-turns
   - conformance
+  - conformance-outlines
   - asqa-1
   - asqa-2
   - asqa-3
