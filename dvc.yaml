@@ -3,12 +3,14 @@ stages:
   # The published study, from the committed scores. Git keeps its metrics and plots, so DVC's cache does not.
   reference:
     cmd: snakemake --cores all reference
-    deps: [Snakefile, workflow/citeaudit, workflow/rules, data/papers, data/reproduction.yaml, results/reference/parts]
+    deps: [Snakefile, workflow/citeaudit, workflow/rules, data/papers, data/reproduction.yaml, docs/findings.md.j2,
+           results/reference/parts, results/reference/labels, results/reference/amendments.yaml]
     outs:
       - results/reference/report.html: &kept {cache: false, persist: true}
+      - results/reference/findings.pdf: *kept
       - results/reference/tables/guided_cells.csv: *kept
       - results/reference/tables/search_cells.csv: *kept
-      - results/reference/figures/guided_overview.png: *kept
+      - results/reference/figures/guided_main_result.png: *kept
       - results/reference/figures/search_methods.png: *kept
     metrics:
       - results/reference/metrics.json: *kept
@@ -40,5 +42,5 @@ stages:
     metrics:
       - results/${preset}/metrics.json: *persisting
 plots:
-  - results/reference/figures/guided_overview.png
+  - results/reference/figures/guided_main_result.png
   - results/reference/figures/search_methods.png

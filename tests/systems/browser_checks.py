@@ -69,7 +69,7 @@ def to_print(page):
 def test_the_first_screen_has_the_summary_and_the_table_of_claims(page):
     for part in (".summary", ".key", ".card"):
         expect(page.locator(part).first).to_be_in_viewport()
-    expect(page.locator("#claim-guided-is-critical [data-source='Reference run']")).to_contain_text("position")
+    expect(page.locator("#claim-guided-is-critical [data-source='Reference run']")).to_contain_text("extractor failed")
     expect(page.locator(".summary")).to_contain_text("We have not seen the text of Think&Cite")
     assert len(page.inner_text("body").split()) < 1200
     spilt = "all => all.filter(one => one.offsetWidth > one.parentElement.offsetWidth)"
@@ -161,6 +161,8 @@ def test_a_view_lives_in_the_address(page):
         expect(browser.locator(".case[open] .picked h4")).to_have_text("LM Format Enforcer")
         page.reload()
     page.go_back()
+    expect(browser.locator("[name=search]")).to_have_value("")
+    page.go_back()
     expect(browser.locator(".tally")).to_have_text("4 of 4 questions")
     expect(browser.locator("[name=arms]")).to_have_value("any")
 
@@ -188,7 +190,8 @@ def test_dark_mode_and_figures_that_a_phone_can_read(page):
     page.emulate_media(color_scheme="dark")
     expect(page.locator("body")).to_have_css("background-color", "rgb(22, 24, 27)")
     unfolded(page, "guided")
-    assert all(page.locator(".section[open] img").evaluate_all("all => all.map(i => i.width >= i.naturalWidth)"))
+    scales = "all => all.map(image => image.getBoundingClientRect().width / image.naturalWidth)"
+    assert min(page.locator(".section[open] img").evaluate_all(scales)) > 0.9
     assert "" not in page.locator("thead th").all_text_contents()
 
 

@@ -72,6 +72,27 @@ rule report:
         analysis_command("report")
 
 
+# After the report, so that a sentence which the tables no longer bear out keeps no result from its reader.
+rule findings:
+    input:
+        TARGETS.exhibits,
+        rules.report.output,
+    output:
+        directory(f"{STAMP}.findings"),
+    log:
+        f"{ANALYSIS_LOGS}/findings.{{fingerprint}}.{{number}}.log",
+    priority: 4
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+    params:
+        job=JOB,
+        fingerprint=TARGETS.fingerprint,
+    shell:
+        analysis_command("findings")
+
+
 # A study's own target, or the audit's, ends with the stages above in one job, for each study that is finished.
 rule partial_report:
     input:

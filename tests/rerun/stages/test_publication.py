@@ -45,7 +45,7 @@ def test_a_slip_is_named(project, config, cause):
 def test_dvc_plans_and_shows_the_published_study_in_a_fresh_clone(tmp_path):
     clone = tmp_path / "clone"
     for name in shell("git", "ls-files", cwd=ROOT).splitlines():
-        if not name.startswith(("tests/", "docs/")) and (ROOT / name).exists():
+        if not name.startswith("tests/") and (ROOT / name).exists():
             (clone / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, clone / name)
     shell(*GIT, "init", cwd=clone)

@@ -38,3 +38,4 @@ class Chart:
     factor: float = 1.0
     title: str = ""
     series: tuple[str, ...] = ()
+    side_by_side: bool = False

@@ -111,8 +111,12 @@ def write_chart(chart: Chart, folder: Path) -> None:
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         # A user's names may hold letters that the font lacks; a box in their place is no reason for a warning.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
-        figure = Figure(figsize=(_INCHES, sum(heights) + around), layout="constrained")
-        grid = list(figure.subplots(len(heights), squeeze=False, height_ratios=heights).flat)
+        if chart.side_by_side:
+            figure = Figure(figsize=(_INCHES * len(heights), max(heights) + around / 2), layout="constrained")
+            grid = list(figure.subplots(1, len(heights), squeeze=False, sharey=True).flat)
+        else:
+            figure = Figure(figsize=(_INCHES, sum(heights) + around), layout="constrained")
+            grid = list(figure.subplots(len(heights), squeeze=False, height_ratios=heights).flat)
         for axes, panel in zip(grid, chart.panels, strict=True):
             _draw_panel(axes, chart, panel, series)
         legend = {
@@ -122,6 +126,7 @@ def write_chart(chart: Chart, folder: Path) -> None:
         if legend:
             names = [textwrap.fill(name, _LEGEND_WIDTH) for name in legend]
             per_row = 2 if max(map(len, legend)) < _LEGEND_WIDTH // 2 else 1
+            per_row *= len(heights) if chart.side_by_side else 1
             figure.legend(
                 legend.values(), names, loc="outside lower center", ncols=per_row, frameon=False, columnspacing=1
             )

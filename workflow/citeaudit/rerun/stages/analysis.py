@@ -21,17 +21,18 @@ from citeaudit.rerun.report.files import require_no_other_metrics, write_figures
 from citeaudit.rerun.report.folders import written_in
 from citeaudit.rerun.report.page import Page, write_page
 from citeaudit.rerun.stages.console import next_steps
-from citeaudit.rerun.stages.publication import Publication
+from citeaudit.rerun.stages.publication import FINDINGS_TEMPLATE, Publication
 from citeaudit.rerun.stages.reference_parts import RunPart
 from citeaudit.rerun.stages.sources import ScoreSource
 from citeaudit.rerun.stages.stamps import remove_outdated, write_stamp
 from citeaudit.rerun.studies import STUDIES
 
 _CHECKSUM_BYTES = sha256().digest_size
-Stage = Literal["score", "statistics", "audit_papers", "tables", "figures", "report", "partial_report"]
+Stage = Literal["score", "statistics", "audit_papers", "tables", "figures", "report", "findings", "partial_report"]
 _WRITTEN: dict[Stage, list[str]] = {
     "tables": ["tables", "metrics.json"],
     "figures": ["figures"],
+    "findings": ["findings.pdf", "../../docs/findings.md"],
     "partial_report": ["tables", "metrics.json", "figures", "report.html"],
 }
 
@@ -96,6 +97,16 @@ class Stages:
         print(f"Wrote {source.folder / 'report.html'}")
         if self._page.check:
             print("", *self._page.check.sentences, "", *next_steps(), sep="\n")
+
+    def findings(self) -> None:
+        from citeaudit.rerun.report.article.facts import Facts
+        from citeaudit.rerun.report.article.writing import filled, typeset
+
+        folder = self._source.folder
+        text = filled(FINDINGS_TEMPLATE, Facts(folder, self.result("score")))
+        write_whole(folder / "findings.pdf", typeset(text, folder / "figures"))
+        write_whole(FINDINGS_TEMPLATE.with_suffix(""), text)
+        print(f"Wrote {folder / 'findings.pdf'}")
 
     def partial_report(self) -> None:
         for stage in (self.tables, self.figures, self.report):

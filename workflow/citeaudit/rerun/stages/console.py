@@ -18,6 +18,7 @@ _STAGES = {
     "tables": "writing the tables",
     "figures": "drawing the figures",
     "report": "writing the report",
+    "findings": "writing the findings",
     "partial_report": "writing the report",
 }
 

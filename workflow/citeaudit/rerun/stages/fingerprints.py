@@ -6,7 +6,7 @@ from pathlib import Path
 from citeaudit.files import digest, file_digest, files_in, paper_paths, project_file
 
 LENGTH = 12
-_CODE = (".py", ".j2", ".css", ".js", ".yaml")
+_CODE = (".py", ".j2", ".css", ".js", ".yaml", ".typ")
 
 
 def fingerprint(values: object, files: Iterable[Path] = ()) -> str:

@@ -23,6 +23,8 @@ from citeaudit.rerun.stages.sources import FinishedCells, ScoreSource
 from citeaudit.validation import validate
 
 REFERENCE = Path("results/reference")
+FINDINGS_TEMPLATE = Path("docs/findings.md.j2")
+_WHOLE_STUDY = Path("presets/reference.yaml")
 _AMENDMENTS = "amendments.yaml"
 _PROVENANCE = (
     "Every number on this page is computed from the papers' ledgers and from the stored scores, a row for each "
@@ -50,6 +52,10 @@ def _amended(statistics: Statistics, path: Path) -> Statistics:
     return statistics.model_copy(update={"families": families})
 
 
+def _is_what_the_findings_describe(parts: set[str]) -> bool:
+    return FINDINGS_TEMPLATE.exists() and _WHOLE_STUDY.exists() and parts >= set(read_yaml(_WHOLE_STUDY)["parts"])
+
+
 class Publication(ScoreSource):
     """The scores of `taken` join those in `folder`, or with `replacing` take the place of them all."""
 
@@ -62,7 +68,9 @@ class Publication(ScoreSource):
         kept = {} if replacing else files_by_part(self._stored)
         files = [path for name, own in kept.items() if name not in names for path in own]
         self.has_scores = bool(files or taken)
+        self.has_findings = folder == REFERENCE and _is_what_the_findings_describe({*kept, *names})
         files += self._stored.glob(_AMENDMENTS)
+        files += [FINDINGS_TEMPLATE, *sorted(folder.glob("labels/*.csv"))] if self.has_findings else []
         self.fingerprint = fingerprint([str(folder), sorted(source.fingerprint[:LENGTH] for source in taken)], files)
 
     def take(self, parts: list[RunPart]) -> None:

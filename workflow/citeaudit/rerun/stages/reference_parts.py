@@ -35,7 +35,8 @@ class RunPart:
         return (
             {f"{study}.{key}": value for key, value in own if key not in own.choosing_cells | own.suited_to_data}
             | {f"{study}.{key} on {run.dataset}": getattr(own, key) for key in own.suited_to_data for run in own.runs}
-            | {"seed": settings.seed, "dtype": settings.dtype}
+            | {"seed": settings.seed}
+            | {f"dtype on {run.dataset}": settings.dtype for run in own.runs}
             | {"statistics.families": settings.statistics.families_of(study)}
             | {f"datasets.{run.dataset}": settings.datasets[run.dataset].reading() for run in own.runs}
             | {f"models.{run.model}": settings.serving_of(run.model).served() for run in own.runs}

@@ -6,6 +6,7 @@ copies for `snakemake --report`. Once one of the files is gone or changed, a sta
 
 import itertools
 import json
+import os
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -40,7 +41,7 @@ def write_stamp(stamp: Path, folder: Path, written: list[Path]) -> None:
     for path in written:
         if path.suffix in _COPIED:
             write_whole(stamp / path.name, path.read_bytes())
-    listed = {path.relative_to(folder).as_posix(): file_digest(path) for path in written}
+    listed = {os.path.relpath(path, folder): file_digest(path) for path in written}
     write_whole(stamp / _LIST, json.dumps(listed, indent=1) + "\n")
 
 

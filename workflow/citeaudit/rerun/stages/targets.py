@@ -87,7 +87,8 @@ class Targets:
         """Another folder than results/reference gets no page, which could be a file of its owner's."""
         source = self.publication
         page = [REFERENCE / "report.html"] if source.folder == REFERENCE else []
-        files: list[Path | str] = [*self._stored_scores(), *self._exhibits(source), *page]
+        findings = [stamp_for(source, "findings")] if source.has_findings else []
+        files: list[Path | str] = [*self._stored_scores(), *self._exhibits(source), *page, *findings]
         self._publishing = not all(Path(file).exists() for file in files)
         return files
 

@@ -81,8 +81,8 @@ def _ruling(claim: str, pairs: list[tuple[Sample, Sample]], statistics: Statisti
     passed = sum(int(second.numerators.sum()) for _, second in pairs)
     reason = (
         f"With the paper's vocabularies, Outlines accepts {passed:,} of {sum(one.n for one in found):,} right replies "
-        f"{what} by {gaps} points{f', where the margin is {100 * margin:g}' if margin else ''}. This is of our "
-        "schema and of the pinned release of Outlines, which is later than the paper's."
+        f"{what} by {gaps} points{f', where the margin is {100 * margin:g}' if margin else ''}. This is of free "
+        "strings in our schema, and of the pinned release of Outlines, which is later than the paper's."
     )
     where = {"run": "no model", "table": "conformance", "study": "guided"}
     return {"paper": None, "claim": claim, "evidence": "rerun", "verdict": verdict, "reason": reason} | where

@@ -19,6 +19,7 @@ from citeaudit.stats.paired import paired_difference
 from citeaudit.text import count
 
 CELL_COLUMNS = ["dataset", "model", "backend", "turns", *ESTIMATE_COLUMNS]
+_PAPERS_ARMS = ("none", "outlines", "lmfe", "xgrammar")
 _OF_CITING = ["success", "cites", "success_given_citation", "valid_success", "hallucination"]
 _OVERVIEW = [*_OF_CITING, "valid", "truncated", "fabricated", "fabricated_listed", "answer_f1", "judged_correct"]
 _COUNTED_IN = {
@@ -105,7 +106,7 @@ def papers_exhibits(run: GuidedRuns, group: Group, estimates: Estimates) -> Subs
 def extrapolation(run: GuidedRuns, group: Group, queries: int) -> Subsection:
     rows: list[Row] = []
     for turns in run.turns:
-        for a, b in combinations([arm for arm in ("none", "outlines", "lmfe", "xgrammar") if arm in run.arms], 2):
+        for a, b in combinations([arm for arm in _PAPERS_ARMS if arm in run.arms], 2):
             found = paired_difference(*(group.systems[System(arm, turns)]["missed_per_query"] for arm in (a, b)))
             scaled = {
                 "extra_missed": found.difference * queries,
@@ -141,6 +142,23 @@ def extrapolation(run: GuidedRuns, group: Group, queries: int) -> Subsection:
     return Subsection(sentences, [Table("rerun_extrapolation", caption, rows, shown)] if rows else [])
 
 
+def _main_result(run: GuidedRuns, found: RunFindings) -> Chart:
+    """The paper's three backends and no guidance, on form and on substance."""
+    panels = []
+    for metric, title in (
+        ("valid", "Replies that are JSON of the right shape"),
+        ("success", "Replies that cite the right passage alone"),
+    ):
+        whole = _panel(title, run, found.estimates, metric)
+        points = [point for point in whole.points if point.series in _PAPERS_ARMS] or whole.points
+        lines = [line for line in whole.lines if line[0] in (BASELINES["random"], BASELINES["bm25"])]
+        panels.append(Panel(title, points, lines=lines))
+    caption = f"{found.group.title}, with 95% intervals. The lines cite one passage with no model."
+    return Chart(
+        "guided_main_result", caption, "bars", "replies (%)", panels, "examples in the prompt", 100, side_by_side=True
+    )
+
+
 def across_runs(runs: list[tuple[GuidedRuns, RunFindings]]) -> list[Section]:
     """Figures with a panel for each greedy run."""
     greedy, charts = [(run, found) for run, found in runs if not found.group.seeds], list[Table | Chart]()
@@ -152,4 +170,7 @@ def across_runs(runs: list[tuple[GuidedRuns, RunFindings]]) -> list[Section]:
         lines = " The lines cite one passage with no model." * any(panel.lines for panel in panels)
         caption = f"Replies that {what}, with 95% intervals.{lines}"
         charts.append(Chart(name, caption, "bars", f"{metric} (%)", panels, "example turns", 100))
-    return [Section("Guided decoding at a glance", [], charts)] if greedy else []
+    if not greedy:
+        return []
+    widest = max(greedy, key=lambda one: len(one[0].cells))
+    return [Section("Guided decoding at a glance", [], [_main_result(*widest), *charts])]
