@@ -85,7 +85,7 @@ def _side_by_side(columns: list[_Column]) -> Iterator[list[_Column]]:
     naming = columns[:1]
     for column in columns[1:_NAMING_COLUMNS_AT_MOST]:
         is_named = len(set(zip(*(one.cells for one in naming), strict=True))) == len(column.cells)
-        if is_named or column.has_intervals or sum(one.least for one in [*naming, column]) > _PAGE_WIDTH / 2:
+        if is_named or column.has_intervals or sum(one.least for one in [*naming, column]) > 0.7 * _PAGE_WIDTH:
             break
         naming.append(column)
     group = list(naming)
