@@ -17,7 +17,7 @@ guided:
       answer in a few words, and "document_ids", a list with the ID of each document that the answer comes
       from, copied exactly and written as (doc_id)ID(/doc_id).
 search:
-  methods: [think-cite, vanilla, rerank]
+  methods: [think-cite, no-search, vanilla, rerank]
   tree: {iterations: 3, children: 2}
   rerank_samples: 4
   timing: {questions: 0}

@@ -198,7 +198,7 @@ claims:
     check: unmeasured
     with: {lacking: no table compares languages}
   outlines-optional-fields:
-    says: Outlines does not support optional fields in JSON.
+    says: Optional fields of JSON are not supported (in our reading, by Outlines).
     caveat: The paragraph follows those on Outlines, but names no backend.
     where: Section V
     check: unmeasured

@@ -10,6 +10,7 @@ from citeaudit.exhibits.latex import as_latex
 from citeaudit.exhibits.sections import Section
 from citeaudit.exhibits.tables import Table, as_csv, as_markdown
 from citeaudit.files import ledger_paths
+from citeaudit.rerun.report.names import plain
 from citeaudit.rerun.report.page import Card, Page, Ruling, write_page
 from common import shell
 from hypothesis import given
@@ -68,3 +69,17 @@ def test_every_table_of_a_run_fits_its_pages_whole(stored):
     printed = re.sub(r"\W", "", "".join(page.get_textpage().get_text_range() for page in PdfDocument("all.pdf")))
     assert all(re.sub(r"\W", "", claim.claim) in printed for claim in audit(ledger_paths()).claims)
     assert "LMFormatEnforcer" in printed and "successifitcites" in printed
+
+
+def test_only_our_arms_are_given_example_turns():
+    assert plain("Recall@5 of lmfe@2, mine:arm@1") == (
+        "Recall@5 of LM Format Enforcer with 2 example turns, mine:arm with 1 example turn"
+    )
+
+
+def test_each_row_of_a_table_that_goes_on_can_be_told_from_the_others():
+    rows = [{"run": "the same"} | {f"m{m}": f"{n}{m}.0 [10.0, 20.0]" for m in range(12)} for n in range(3)]
+    floats = as_latex(Table("t", "c", rows)).split(r"\begin{tabular}")[1:]
+    assert len(floats) > 1 and all(
+        re.findall(r"^(?:\\raggedright )?(\d) &", one, re.M) == list("123") for one in floats
+    )

@@ -183,5 +183,5 @@ def test_each_reading_of_a_term_has_its_own_verdict_and_the_likeliest_leads():
 
 @pytest.mark.parametrize(("turns", "verdict"), [([0, 1, 2], "contradicted"), ([2], "inconclusive")])
 def test_guidance_is_not_called_needless_from_some_of_the_papers_turn_counts(turns, verdict):
-    [row] = ruled("guided-is-critical", StudyRules(turns=(0, 1, 2)), turns, success=0)
+    [row] = ruled("guided-is-critical", StudyRules(turns={"guided-is-critical": (0, 1, 2)}), turns, success=0)
     assert row["verdict"] == verdict and ("Not run: the turn counts 0 and 1." in row["reason"]) == (turns == [2])

@@ -2,6 +2,8 @@
 
 import json
 import re
+import shutil
+from dataclasses import replace
 
 import pytest
 from citeaudit.errors import InputError
@@ -9,6 +11,7 @@ from citeaudit.files import read_yaml
 from citeaudit.rerun.plan.params import load_settings
 from citeaudit.rerun.report.article.facts import share_by_question
 from citeaudit.rerun.report.article.writing import filled, typeset
+from citeaudit.rerun.stages.publication import Publication
 from citeaudit.scoring.judges.calibration import recorded
 from common import ROOT, shell
 from projects import flat
@@ -142,3 +145,16 @@ def test_the_four_parts_have_one_design_and_ask_each_question_once():
     assert all(one.model_copy(update={"runs": quarters[0].runs}) == quarters[0] for one in quarters)
     asked = [run.offset + n for one in quarters for run in one.runs for n in range(run.questions)]
     assert asked == list(range(100 - quarters[0].development))
+
+
+@pytest.mark.parametrize("preset", ["xquad-1-turn", "asqa-1"])
+def test_a_part_that_is_made_again_today_joins_the_others_and_keeps_its_amendment(preset, tmp_path):
+    folder = shutil.copytree(REFERENCE / "parts", tmp_path / "parts").parent
+    shutil.copy(REFERENCE / "amendments.yaml", folder)
+    Publication(folder).take([replace(parts()[preset], settings=load_settings(ROOT / "params.yaml", preset))])
+    assert "afterwards" in Publication(folder).settings.statistics.families["citations-improve"].amended
+
+
+def test_the_findings_name_the_commit_of_each_run():
+    made = facts().rows("origins", kind="guided") + facts().rows("origins", kind="search")
+    assert [row["part"] for row in made if row["commit"][:7] not in FINDINGS] == []

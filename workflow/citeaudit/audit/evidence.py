@@ -22,5 +22,7 @@ def printed_rows(claim: Claim, ledger: Ledger) -> list[Table]:
         shown = [
             {"row": row} | {column: table.text(row, column) or "not seen" for column in table.columns} for row in rows
         ]
-        found.append(Table(table.name, f"As printed in {table.entry.where}: {table.entry.about}.", [], shown))
+        found.append(
+            Table(table.name, f"As printed in {table.entry.where}: {table.entry.about}.", [], shown, quoted=True)
+        )
     return found

@@ -28,7 +28,6 @@ _CHARACTER, _LINE, _BETWEEN_ROWS, _BETWEEN_COLUMNS = 4.3, 8, 2, 6
 _CAPTION_CHARACTERS, _CAPTION_LINE = 70, 12
 # A longer word may be broken anywhere.
 _LONGEST_WORD = 14
-_NAMING_COLUMNS_AT_MOST = 3
 
 
 def _in_latex_fonts(character: str) -> bool:
@@ -80,14 +79,25 @@ class _Column:
         self.has_intervals = any("[" in cell for cell in cells[1:])
 
 
-def _side_by_side(columns: list[_Column]) -> Iterator[list[_Column]]:
-    """As many as fit, each time with the first few, which name the rows."""
-    naming = columns[:1]
-    for column in columns[1:_NAMING_COLUMNS_AT_MOST]:
-        is_named = len(set(zip(*(one.cells for one in naming), strict=True))) == len(column.cells)
-        if is_named or column.has_intervals or sum(one.least for one in [*naming, column]) > 0.7 * _PAGE_WIDTH:
+def _naming(columns: list[_Column]) -> list[_Column]:
+    """The first few, if they tell the rows apart and leave room for others."""
+    for end in range(1, len(columns)):
+        first = columns[:end]
+        if first[-1].has_intervals or sum(column.least for column in first) > 0.7 * _PAGE_WIDTH:
             break
-        naming.append(column)
+        if len(set(zip(*(column.cells for column in first), strict=True))) == len(first[0].cells):
+            return first
+    return []
+
+
+def _side_by_side(columns: list[_Column]) -> Iterator[list[_Column]]:
+    """As many as fit, each time with those that name the rows, or else with the rows' numbers."""
+    if sum(column.least for column in columns) <= _PAGE_WIDTH:
+        yield columns
+        return
+    if not (naming := _naming(columns)):
+        naming = [_Column(["row", *map(str, range(1, len(columns[0].cells)))])]
+        columns = [*naming, *columns]
     group = list(naming)
     for column in columns[len(naming) :]:
         if group != naming and sum(one.least for one in [*group, column]) > _PAGE_WIDTH:

@@ -27,7 +27,10 @@ class Linked(str):
 
 @dataclass(frozen=True)
 class Table:
-    """`rows` are for programs, with rates as fractions. `shown` is for readers, where it differs."""
+    """`rows` are for programs, with rates as fractions. `shown` is for readers, where it differs.
+
+    The words of a `quoted` one are a paper's or a user's, and are never given our plain names.
+    """
 
     name: str
     caption: str
@@ -35,6 +38,7 @@ class Table:
     shown: list[dict[str, str]] | None = None
     columns: list[str] = field(default_factory=list)
     run: str = ""
+    quoted: bool = False
 
     @property
     def full_caption(self) -> str:

@@ -69,6 +69,7 @@ def load_unwidened(loader: Any, name: str, runtime: Runtime) -> Any:
         # A buffer is computed, and not stored, so one of 16 bits would have been rounded.
         if all(buffer.dtype != torch.bfloat16 for buffer in model.buffers()):
             return model
+        del model
     return load_model(loader, name, runtime)
 
 

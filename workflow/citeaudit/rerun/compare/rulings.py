@@ -24,13 +24,15 @@ class StudyRules:
     """What a study adds to the rules for a verdict.
 
     `caveat` gives the words that must go with a verdict, and `doubt` a reason to give none. `readings` are metrics
-    that stand for one term of the paper, the likeliest first, each with its meaning. `turns` are the paper's.
+    that stand for one term of the paper, the likeliest first, each with its meaning. `turns` are, by family, the
+    turn counts that its claim is about. `figures` show a metric better than its family's forest plot does.
     """
 
     caveat: Remark = _no_remark
     doubt: Remark = _no_remark
     readings: Mapping[str, str] = field(default_factory=dict)
-    turns: Sequence[int | None] = (None,)
+    turns: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    figures: Mapping[str, str] = field(default_factory=dict)
 
 
 def rerun_row(
@@ -48,10 +50,10 @@ def _verdict_of(family: Family, rows: list[Row]) -> str:
     return "inconclusive" if verdict == "supported" and reversed_somewhere else verdict
 
 
-def _not_run(group: Group, family: Family, rules: StudyRules) -> list[str]:
+def _not_run(group: Group, family: Family, asked: Sequence[int]) -> list[str]:
     """An arm that did not run at all is named once, and so is a turn count."""
-    absent = {system for pair in pairs_of(family, group, rules.turns) for system in pair} - group.systems.keys()
     arms, counts = {system.arm for system in group.systems}, {system.turns for system in group.systems}
+    absent = {system for pair in pairs_of(family, group, {*counts, *asked}) for system in pair} - group.systems.keys()
     names = {system.arm for system in absent} - arms
     names |= {str(system) for system in absent if system.arm in arms and system.turns in counts}
     turns = sorted({str(system.turns) for system in absent if system.turns not in counts})
@@ -62,7 +64,7 @@ def _ruling(group: Group, name: str, family: Family, rows: list[Row], rules: Stu
     verdict, reason = _verdict_of(family, rows), summary(group, rows) + rules.caveat(group, rows)
     if family.expect == "nothing":
         reason = f"A re-run cannot decide this claim. What bears on it is the family {name}. {reason}"
-    elif absent := _not_run(group, family, rules):
+    elif absent := _not_run(group, family, rules.turns.get(name, ())):
         reason += f" Not run: {listed(absent)}."
         # A verdict about all of the pairs needs all of them.
         if verdict == ("supported" if family.needs == "all" else "contradicted"):
@@ -92,11 +94,8 @@ def rerun_claims(group: Group, rows: list[Row], statistics: Statistics, rules: S
             verdict, reason = _ruling(group, name, family, own, rules)
             withheld = " ".join(dict.fromkeys(control for row in own for control in row["withheld_by"].split()))
             metric = own[0]["metric"]
-            basis = {
-                "family": name,
-                "metric": metric,
-                "withheld_by": withheld,
-                "reading": rules.readings.get(metric, ""),
-            }
+            figure = rules.figures.get(metric, f"forest_{name}" if family.question else "")
+            basis = {"family": name, "metric": metric, "withheld_by": withheld}
+            basis |= {"reading": rules.readings.get(metric, ""), "figure": figure}
             reruns += [rerun_row(group, claim, verdict, reason, paper=family.paper) | basis for claim in family.claims]
     return reruns

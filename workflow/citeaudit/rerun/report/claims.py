@@ -97,14 +97,13 @@ def _evidence(row: Row, rerun: Rerun) -> list[Table]:
     return tables
 
 
-def _links(section: Section | None, table: str, figure: str = "") -> dict[str, str]:
-    """To a table of the section, and to the figure of that name or else the section's first."""
+def _links(section: Section | None, table: str, figure: str) -> dict[str, str]:
+    """To those of the section that have these names. With several runs, a figure's name ends in its run's."""
     if not section:
         return {}
     charts = [exhibit.name for exhibit in section.exhibits if isinstance(exhibit, Chart)]
-    drawn = next((name for name in charts if name in (figure, f"{figure}_{section.anchor}")), None)
-    drawn = drawn or (charts[0] if charts and section.anchor != PUBLISHED else None)
-    links = {"Figure": f"#{section.anchor}-figure-{drawn}"} if drawn else {}
+    drawn = [name for name in charts if name in (figure, f"{figure}_{section.anchor}")]
+    links = {"Figure": f"#{section.anchor}-figure-{drawn[0]}"} if drawn else {}
     if any(isinstance(exhibit, Table) and exhibit.name == table for exhibit in section.exhibits):
         # Those rows are given with the verdict, and the table has every other claim's too.
         links |= {} if table == "comparisons" else {"Table": f"#{section.anchor}-{table}"}
@@ -116,7 +115,7 @@ def _ruling(row: Row, rerun: Rerun, sections: dict[str, Section]) -> Ruling:
     links = {}
     if table := row.get("table"):
         anchor = COSTS if table == STUDIES[row["study"]].costs_table else file_safe(row) if row.get("model") else NO_RUN
-        links = _links(sections.get(anchor), table, f"forest_{row.get('family')}")
+        links = _links(sections.get(anchor), table, row.get("figure", ""))
     failed = row.get("withheld_by", "").split() if row["verdict"] == "inconclusive" else []
     caveats = tuple(f"{control} failed" for control in failed)
     source, reading = row.get("run") or "not run", row.get("reading", "")

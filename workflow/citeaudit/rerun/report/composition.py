@@ -62,7 +62,8 @@ def compose(
         page.sections.append(section)
     if audit:
         reruns = [row for study in studies.values() for row in study.reruns]
-        exhibits = [*audit.exhibits, audit.table(), claims.claims_table(audit, reruns)]
+        exhibits = [e if isinstance(e, Chart) else replace(e, quoted=True) for e in [*audit.exhibits, audit.table()]]
+        exhibits.append(claims.claims_table(audit, reruns))
         page.sections.append(Section("The published numbers, corrected", [], exhibits, claims.PUBLISHED))
         page.sections.append(reproduction(list(map(read_ledger, ledger_paths())), studies, settings))
     page.sections += [*(s for study in studies.values() for s in study.closing), *([costs] if costs.exhibits else [])]

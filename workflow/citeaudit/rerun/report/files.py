@@ -39,7 +39,7 @@ def _in_plain_names(table: Table) -> Table:
     names, rows = table.grid()
     cells = [[Marked(plain(cell)) if isinstance(cell, Marked) else plain(cell) for cell in row] for row in rows]
     shown = [dict(zip(map(plain, names), row, strict=True)) for row in cells]
-    return table if table.name == "pins" else replace(table, caption=plain(table.caption), shown=shown)
+    return table if table.quoted or table.name == "pins" else replace(table, caption=plain(table.caption), shown=shown)
 
 
 def _write_table(table: Table, folder: Path) -> None:

@@ -13,6 +13,9 @@ _NAME = re.compile(r"""(?<!\w)(?:'[^']*'|"[^"]*")|`[^`]*`|(?<![\w/.=-])([\w-]+)(
 
 def _renamed(match: re.Match[str]) -> str:
     name = TERMS[match[1]][0] if match[1] in TERMS else match[1]
+    # Recall@5 is no arm.
+    if match[2] and not (match[1] in TERMS or match.string[: match.start()].endswith(":")):
+        return match[0]
     if match[2]:
         return f"{name} with {count(int(match[2]), 'example turn')}"
     return name if match[1] and match[1] not in _WORDS else match[0]

@@ -1,15 +1,16 @@
 """The published study: stored scores as a source of the analysis, and taking new ones from finished presets."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from citeaudit.errors import InputError
 from citeaudit.exhibits.sections import Section
-from citeaudit.files import BUNDLED, read_yaml
+from citeaudit.files import BUNDLED, paper_paths, read_yaml
 from citeaudit.rerun.compare.scored import Scored
 from citeaudit.rerun.compare.workers import Runner
-from citeaudit.rerun.settings import Family, Settings, Statistics
+from citeaudit.rerun.settings import Family, Settings
 from citeaudit.rerun.stages.fingerprints import LENGTH, fingerprint
 from citeaudit.rerun.stages.reference_parts import (
     RunPart,
@@ -20,6 +21,7 @@ from citeaudit.rerun.stages.reference_parts import (
     write_part,
 )
 from citeaudit.rerun.stages.sources import FinishedCells, ScoreSource
+from citeaudit.rerun.studies import STUDIES
 from citeaudit.validation import validate
 
 REFERENCE = Path("results/reference")
@@ -41,19 +43,22 @@ def published_parts() -> Path:
     return BUNDLED / REFERENCE if is_bundled_only() else REFERENCE
 
 
-def _amended(statistics: Statistics, path: Path) -> Statistics:
-    """Parts that were made with the change need no word about it."""
+def _amended(part: RunPart, path: Path) -> RunPart:
+    statistics = part.settings.statistics
     families = dict(statistics.families)
     for name, changes in (read_yaml(path) if path.exists() else {}).items():
-        if name in families:
-            family = validate(Family, families[name].model_dump() | changes, path)
-            if family.model_copy(update={"amended": ""}) != families[name]:
-                families[name] = family
-    return statistics.model_copy(update={"families": families})
+        if part.settings.preset in changes.pop("parts") and name in families:
+            families[name] = validate(Family, families[name].model_dump() | changes, path)
+    statistics = statistics.model_copy(update={"families": families})
+    return replace(part, settings=part.settings.model_copy(update={"statistics": statistics}))
 
 
 def _is_what_the_findings_describe(parts: set[str]) -> bool:
-    return FINDINGS_TEMPLATE.exists() and _WHOLE_STUDY.exists() and parts >= set(read_yaml(_WHOLE_STUDY)["parts"])
+    """With a user's own part or paper, the tables hold rows that the text was not written for."""
+    if not (FINDINGS_TEMPLATE.exists() and _WHOLE_STUDY.exists()):
+        return False
+    papers = {path.stem for path in paper_paths()} == {study.paper for study in STUDIES.values()}
+    return papers and parts == set(read_yaml(_WHOLE_STUDY).get("parts", []))
 
 
 class Publication(ScoreSource):
@@ -73,10 +78,13 @@ class Publication(ScoreSource):
         files += [FINDINGS_TEMPLATE, *sorted(folder.glob("labels/*.csv"))] if self.has_findings else []
         self.fingerprint = fingerprint([str(folder), sorted(source.fingerprint[:LENGTH] for source in taken)], files)
 
+    def _joined(self, parts: dict[str, RunPart]) -> RunPart:
+        return joined([_amended(part, self._stored / _AMENDMENTS) for part in parts.values()])
+
     def take(self, parts: list[RunPart]) -> None:
         """A part that does not fit is refused before anything is written."""
         new = {part.settings.preset: part for part in parts}
-        joined(list((new if self._replacing else read_parts(self.folder) | new).values()))
+        self._joined(new if self._replacing else read_parts(self.folder) | new)
         for part in parts:
             write_part(self.folder, part)
         if self._replacing:
@@ -86,12 +94,11 @@ class Publication(ScoreSource):
     def _whole(self) -> RunPart:
         if not (parts := read_parts(self._stored)):
             raise InputError(f"{self.folder} holds no scores; take those of a preset with `make reference ADD=PRESET`")
-        return joined(list(parts.values()))
+        return self._joined(parts)
 
     @property
     def settings(self) -> Settings:
-        statistics = _amended(self._whole.settings.statistics, self._stored / _AMENDMENTS)
-        return self._whole.settings.model_copy(update={"audit_papers": True, "statistics": statistics})
+        return self._whole.settings.model_copy(update={"audit_papers": True})
 
     def scores(self, run: Runner) -> list[Scored]:
         return self._whole.scored

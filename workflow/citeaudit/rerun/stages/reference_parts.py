@@ -14,7 +14,7 @@ from citeaudit.rerun.cells.cell import Labels
 from citeaudit.rerun.compare.score_files import INDEX, read_scores, score_files, write_scores
 from citeaudit.rerun.compare.scored import Scored, pooled
 from citeaudit.rerun.plan.params import load_settings
-from citeaudit.rerun.settings import Settings
+from citeaudit.rerun.settings import EACH_OWN, Settings
 from citeaudit.rerun.stages.origins import without_folders
 from citeaudit.rerun.studies import STUDIES
 
@@ -32,12 +32,18 @@ class RunPart:
         settings, own = self.settings, self.settings.studies[study]
         free = own.choosing_cells | own.choosing_questions
         pins = [row for table in self.provenance if table.name == "pins" for row in table.rows]
+        # Those of a user's own methods compare nothing that an earlier part could hold.
+        families = {
+            name: family.model_dump(exclude={"amended"})
+            for name, family in settings.statistics.families_of(study).items()
+            if family.pairs[0][1] != EACH_OWN
+        }
         return (
             {f"{study}.{key}": value for key, value in own if key not in own.choosing_cells | own.suited_to_data}
             | {f"{study}.{key} on {run.dataset}": getattr(own, key) for key in own.suited_to_data for run in own.runs}
             | {"seed": settings.seed}
             | {f"dtype on {run.dataset}": settings.dtype for run in own.runs}
-            | {"statistics.families": settings.statistics.families_of(study)}
+            | {"statistics.families": families}
             | {f"datasets.{run.dataset}": settings.datasets[run.dataset].reading() for run in own.runs}
             | {f"models.{run.model}": settings.serving_of(run.model).served() for run in own.runs}
             | {f"the questions of {run.dataset} for {run.model}": run.model_dump(exclude=free) for run in own.runs}

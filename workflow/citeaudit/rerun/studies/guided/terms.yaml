@@ -4,6 +4,8 @@ outlines: ["Outlines", "a backend: a library that keeps a reply to a JSON schema
 xgrammar: ["XGrammar", "a backend"]
 lmfe: ["LM Format Enforcer", "a backend; LMFE in the paper"]
 llguidance: ["llguidance", "a backend that the paper does not try"]
+llama-cpp: ["llama.cpp", "that server's own grammar"]
+ollama: ["Ollama", "likewise"]
 grounded: ["grounded", "XGrammar, allowing only the IDs of the passages shown"]
 turns: ["example turns", "worked examples that come before the question"]
 success: ["success", "the reply cites a gold passage, one that answers the question, and no other"]

@@ -34,7 +34,8 @@ _FALSE_POSITIVE = {
     "fabricated_per_reference": "IDs not in the context",
     "false_positives_per_reference": "any ID but a gold one",
 }
-_PAPERS_TURNS = (0, 1, 2)
+_PAPERS_TURNS = dict.fromkeys(["guided-is-critical", "backends-differ"], (0, 1, 2))
+_FIGURES = dict.fromkeys(_FALSE_POSITIVE, "rerun_false_positives") | {"missed_per_query": "rerun_figure_1"}
 
 
 def _analyse(run: GuidedRuns, settings: Settings) -> RunFindings:
@@ -57,7 +58,9 @@ def _analyse(run: GuidedRuns, settings: Settings) -> RunFindings:
         costs.describe(run, group),
         mishaps.describe(run, extractor),
     ]
-    rules = StudyRules(mishaps.cut_off_caveat, partial(mishaps.bound_doubt, run), _FALSE_POSITIVE, _PAPERS_TURNS)
+    rules = StudyRules(
+        mishaps.cut_off_caveat, partial(mishaps.bound_doubt, run), _FALSE_POSITIVE, _PAPERS_TURNS, _FIGURES
+    )
     reruns = rerun_claims(group, compared, statistics, rules)
     reruns += costs.rerun_claims(run, group, statistics.time_margin)
     rank_by = settings.of(Guided).rank_by

@@ -24,6 +24,7 @@ from citeaudit.stats.samples import RATE, Sample, collect
 from citeaudit.text import listed
 
 _RATES = dict.fromkeys(["accepted", "accepted_without_stop", "accepted_invalid"], RATE)
+_USUALLY_ACCEPTED = 0.95
 _COLUMNS = ["tokenizer", "backend", "language", "value", "low", "high", "n"]
 _CAPTION = (
     "The percentage of right replies that each backend accepts in their usual tokens, with 95% intervals. No model is "
@@ -79,17 +80,18 @@ def _ruling(claim: str, pairs: list[tuple[Sample, Sample]], statistics: Statisti
     verdict = claim_verdict([one.verdict for one in found], "lower", "any")
     gaps = listed(list(dict.fromkeys(interval(one.difference, one.low, one.high, 1, 100, sign=True) for one in found)))
     passed = sum(int(second.numerators.sum()) for _, second in pairs)
+    tries, within = sum(one.n for one in found), f", where the margin is {100 * margin:g}" if margin else ""
     reason = (
-        f"With the paper's vocabularies, Outlines accepts {passed:,} of {sum(one.n for one in found):,} right replies "
-        f"{what} by {gaps} points{f', where the margin is {100 * margin:g}' if margin else ''}. This is of free "
-        "strings in our schema, and of the pinned release of Outlines, which is later than the paper's."
+        f"With the paper's vocabularies, Outlines passes {passed:,} of {tries:,} tries of a right reply {what} by "
+        f"{gaps} points{within}. This is of free strings in our schema, and of the pinned release of Outlines, which "
+        "is later than the paper's."
     )
-    where = {"run": "no model", "table": "conformance", "study": "guided"}
+    where = {"run": "no model", "table": "conformance", "study": "guided", "reading": "a later release of Outlines"}
     return {"paper": None, "claim": claim, "evidence": "rerun", "verdict": verdict, "reason": reason} | where
 
 
 def rerun_claims(cells: list[Scored], statistics: Statistics) -> list[Row]:
-    """On what the paper says of Outlines. A cell that accepts an invalid reply has failed its control."""
+    """On what the paper says of Outlines. It must refuse the invalid reply, and accept the usual right ones."""
     sound = {
         (tokenizer, language): cell.views[backend]
         for (tokenizer, language, backend), cell in _largest(cells).items()
@@ -106,7 +108,11 @@ def rerun_claims(cells: list[Scored], statistics: Statistics) -> list[Row]:
         "outlines-non-ascii": (translated, "in Turkish. On the same questions, that differs from English"),
         "outlines-optional-fields": (optional, "with and without an optional field. That differs from a required one"),
     }
-    return [_ruling(claim, pairs, statistics, what) for claim, (pairs, what) in asked.items() if pairs]
+    return [
+        _ruling(claim, pairs, statistics, what)
+        for claim, (pairs, what) in asked.items()
+        if pairs and all(usual.value >= _USUALLY_ACCEPTED for usual, _ in pairs)
+    ]
 
 
 def section(cells: list[Scored]) -> Section:

@@ -100,7 +100,12 @@ def papers_exhibits(run: GuidedRuns, group: Group, estimates: Estimates) -> Subs
         "cite one passage with no model; a reply that lists several can pass them without reading."
     )
     chart = Chart("rerun_figure_1", caption, "bars", "correct references (%)", [panel], "example turns", 100)
-    return Subsection([], [chart, table])
+    panels = [
+        Panel(f"IDs that are {what}", _panel("", run, estimates, m).points) for m, what in _FALSE_POSITIVES.items()
+    ]
+    caption = f"{group.title}: false positives per gold reference under each reading, with 95% intervals."
+    wrong = Chart("rerun_false_positives", caption, "bars", "false positives (%)", panels, "example turns", 100)
+    return Subsection([], [chart, wrong, table])
 
 
 def extrapolation(run: GuidedRuns, group: Group, queries: int) -> Subsection:
