@@ -15,7 +15,7 @@ from citeaudit.files import read_text
 from citeaudit.rerun.compare.groups import System
 from citeaudit.rerun.compare.scored import Scored
 from citeaudit.stats.paired import paired_difference
-from citeaudit.stats.samples import RATE, Sample, collect
+from citeaudit.stats.samples import RATE, Sample, Scores, collect
 
 
 class NoLongerHolds(Exception):
@@ -45,7 +45,7 @@ def share_by_question(labels: list[Row], column: str) -> Sample:
     by_question: dict[str, list[int]] = {}
     for row in labels:
         by_question.setdefault(row["question"], []).append(int(row[column]))
-    shares = {name: {column: float(np.mean(own))} for name, own in sorted(by_question.items())}
+    shares: dict[str, Scores] = {name: {column: float(np.mean(own))} for name, own in sorted(by_question.items())}
     return collect([shares], {column: RATE})[column]
 
 
