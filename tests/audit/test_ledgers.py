@@ -32,6 +32,10 @@ EXPECTED = {
     "times-comparable": ("supported", ["1.4%"]),
     "guided-is-critical": ("untestable", []),
     "judge-above-91": ("untestable", []),
+    "lmfe-robust": ("untestable", ["struggled with two turns"]),
+    "outlines-non-ascii": ("untestable", ["no table compares languages"]),
+    "outlines-optional-fields": ("untestable", ["names no backend"]),
+    "outlines-no-batches": ("untestable", []),
     "reward-is-defined": ("untestable", ["divides by zero", "second-hand"]),
     "gains-are-significant": ("untestable", ["0.6 to 1.1", "9.7", "2.8"]),
     "baselines-share-the-model": (
@@ -118,8 +122,8 @@ def test_changing_a_number_changes_the_verdict(check, tmp_path):
 
 
 def test_the_sample_that_a_difference_needs_follows_the_numbers(tmp_path):
-    # test_papers.py has the last three.
-    assert set(CHECKS) == {*CHANGES, "sample-size", "gap", "agree", "all"}
+    # test_papers.py has the last three, and `unmeasured` reads no number.
+    assert set(CHECKS) == {*CHANGES, "unmeasured", "sample-size", "gap", "agree", "all"}
     check = (
         "check: denominators\n    with: {table: errors}",
         "check: sample-size\n    with: {table: errors, row: News, columns: [Baseline, Ours]}",

@@ -48,7 +48,7 @@ def test_markdown_is_a_list_in_which_the_papers_text_stays_text(paper, cli):
 
 def test_the_bundled_audit_is_short(cli):
     said = cli("audit")
-    assert "11 claims: 2 contradicted" in said and len(said.splitlines()) < 50
+    assert "15 claims: 2 contradicted" in said and len(said.splitlines()) < 50
 
 
 def test_fail_on(paper, cli):

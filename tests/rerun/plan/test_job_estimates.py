@@ -40,8 +40,8 @@ def large(stored):
 def test_a_large_model_asks_for_its_memory_and_for_both_cores(large):
     budget = Budget(plan().tasks[0], plan().settings)
     assert budget.sizes["large"].parameters == pytest.approx(1.71e9, rel=0.01)
-    # The benchmark's peak with this model, while it loads, is 10,400 of these megabytes.
-    assert 10_400 < budget.mem_mb < 11_000 and budget.threads == 2
+    # The benchmark's peak with this model, while it writes, is 8,100 of these megabytes.
+    assert 8_100 < budget.mem_mb < 10_000 and budget.threads == 2
     output = shell("snakemake", "--snakefile", ROOT / "Snakefile", "--dry-run", HF_HUB_OFFLINE="1")
     assert (
         f"generate_guided: up to {budget.mem_mb * 2**20 / 1e9:.1f} GB a job, about" in output
