@@ -100,11 +100,13 @@ def test_text_stays_text_in_the_pdf(tmp_path):
     assert text_of(typeset(f"# T\n\n{awkward}\n\n| a |\n| - |\n| {awkward} |\n", tmp_path)).count(awkward) == 2
 
 
-def test_every_number_in_the_readmes_findings_is_in_the_findings():
+def test_every_number_in_the_readmes_findings_is_in_the_findings_and_on_the_published_page():
     headlines = (ROOT / "README.md").read_text().split("## Findings")[1].split("\n## ")[0]
-    numbers = re.findall(r"\d+(?:[.,]\d+)*%?", re.sub(r"\]\(.*?\)", "]", headlines))
+    numbers = re.findall(r"\d+(?:[.,]\d+)*", re.sub(r"\]\(.*?\)", "]", headlines))
     assert len(numbers) > 6 and (ROOT / re.search(r"!\[.*\]\((.+)\)", headlines)[1]).is_file()
-    assert [number for number in numbers if not re.search(rf"(?<![\d.]){re.escape(number)}(?!\d)", FINDINGS)] == []
+    page = re.sub(r"<(script|style).*?</\1>|<[^>]+>", " ", (published() / "report.html").read_text(), flags=re.DOTALL)
+    for text in (FINDINGS, page):
+        assert [number for number in numbers if not re.search(rf"(?<![\d.]){re.escape(number)}(?!\d)", text)] == []
 
 
 @pytest.mark.parametrize(("judge", "metric"), [("deberta", "citation_recall"), ("bart", "citation_recall_independent")])
