@@ -18,7 +18,10 @@ def project(tmp_path):
 
 def test_one_preset_makes_the_whole_study_whose_tables_then_need_no_cell(project):
     reference = project / "results/reference"
+    (project / "docs").mkdir()
+    (project / "docs/findings.md.j2").write_text("Of other parts.")
     said = run(project, "snakemake", "--config", "preset=reference")
+    assert "were not rebuilt" in said and not (project / "docs/findings.md").exists()
     assert list(read_parts(reference)) == ["copy", "wrong"] and "wrong: scoring" in said
     assert "receipts" not in said and "wrong-passage" in (reference / "report.html").read_text()
 

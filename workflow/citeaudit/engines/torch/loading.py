@@ -1,19 +1,16 @@
 """Loading a transformers model the same way everywhere."""
 
-from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import get_local_safetensors_metadata, hf_hub_download
-from huggingface_hub.errors import NotASafetensorsRepoError, SafetensorsParsingError
 from safetensors import SafetensorError
 from transformers import AutoConfig
 from transformers.utils import logging
 
 from citeaudit.engines.base import Runtime
 from citeaudit.engines.startup import starting
+from citeaudit.engines.weight_files import is_all_bfloat16, local_weights
 from citeaudit.errors import InputError
 
 
@@ -52,19 +49,10 @@ def load_model(loader: Any, name: str, runtime: Runtime) -> Any:
         return _from_hub(loader, name, runtime, dtype=getattr(torch, runtime.dtype)).to(device).eval()
 
 
-def _is_stored_in_bfloat16(name: str, runtime: Runtime) -> bool:
-    """By the headers of the files on this disk, since a configuration may name another dtype than theirs."""
-    with suppress(OSError, ValueError, NotASafetensorsRepoError, SafetensorsParsingError):
-        if not (folder := Path(name)).is_dir():
-            revision = runtime.revision(name)
-            folder = Path(hf_hub_download(name, "config.json", revision=revision, local_files_only=True)).parent
-        return set(get_local_safetensors_metadata(folder).parameter_count) == {"BF16"}
-    return False
-
-
 def load_unwidened(loader: Any, name: str, runtime: Runtime) -> Any:
     """For a caller that widens it to float32 a layer at a time, and so never holds all of it in 32 bits."""
-    if _is_stored_in_bfloat16(name, runtime):
+    stored = local_weights(name, runtime.revision(name))
+    if stored and is_all_bfloat16(stored.parameters):
         model = load_model(loader, name, replace(runtime, dtype="bfloat16"))
         # A buffer is computed, and not stored, so one of 16 bits would have been rounded.
         if all(buffer.dtype != torch.bfloat16 for buffer in model.buffers()):

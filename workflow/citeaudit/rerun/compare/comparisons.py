@@ -24,13 +24,13 @@ _PASSED, _FAILED = _CONTROLLED = "controls passed", "a control failed"
 
 def compare(group: Group, family: str, metric: str, contrasts: list[Contrast], margin: float | None) -> list[Row]:
     """One family. A comparison that rests on a failed control has no verdict, nor a size that would settle it."""
-    differences = [paired_difference(*contrast.samples(group.systems, metric)) for contrast in contrasts]
+    samples = [contrast.samples(group.systems, metric) for contrast in contrasts]
+    differences = list(starmap(paired_difference, samples))
     rows, where = [], {"study": group.study, **group.key, "family": family, "metric": metric}
-    for contrast, found in zip(contrasts, decide_family(differences, margin), strict=True):
+    for contrast, (first, second), found in zip(contrasts, samples, decide_family(differences, margin), strict=True):
         if failed := group.failed(contrast, metric):
             found = replace(found, verdict="inconclusive", detectable=None, questions_needed=None)
         withheld = {"withheld_by": " ".join(dict.fromkeys(c.control for c in failed)), "reason": in_words(failed)}
-        first, second = contrast.samples(group.systems, metric)
         values = {"value_a": first.value, "value_b": second.value}
         rows.append(where | {"a": contrast.a, "b": contrast.b} | asdict(found) | withheld | values)
     return rows

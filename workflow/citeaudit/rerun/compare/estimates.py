@@ -19,8 +19,8 @@ def with_interval(value: float, low: float, high: float, scale: Scale, sign: boo
     return interval(value, low, high, *((1, 100.0) if scale.is_rate else (2, 1.0)), sign=sign)
 
 
-def amount(value: Any, scale: Scale) -> str:
-    return f"{number(value, 1, 100)} points" if scale.is_rate else number(value, 2)
+def amount(value: Any, scale: Scale, unit_of_a_rate: str = " points") -> str:
+    return number(value, 1, 100) + unit_of_a_rate if scale.is_rate else number(value, 2)
 
 
 def long_table(rows: Iterable[Row], columns: Sequence[str] | None = None) -> pd.DataFrame:

@@ -5,9 +5,9 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any
 
+from citeaudit.engines.weight_files import is_all_bfloat16, local_weights
 from citeaudit.rerun.cells.grid import UNPINNED
 
 _SECONDS = 3
@@ -33,15 +33,10 @@ def _keys_and_values(config: dict[str, Any]) -> int:
 def _described(name: str, revision: str | None) -> tuple[dict[str, Any], dict[Any, int]]:
     """The configuration and the parameters of each dtype: from the disk if the weights are there, or else the hub."""
     import huggingface_hub as hub
-    from huggingface_hub.errors import NotASafetensorsRepoError
     from huggingface_hub.utils import build_hf_headers
 
-    with suppress(OSError, NotASafetensorsRepoError):
-        folder = Path(name)
-        if not folder.is_dir():
-            folder = Path(hub.hf_hub_download(name, "config.json", revision=revision, local_files_only=True)).parent
-        weights = hub.get_local_safetensors_metadata(folder)
-        return json.loads((folder / "config.json").read_bytes()), weights.parameter_count
+    if stored := local_weights(name, revision):
+        return json.loads((stored.folder / "config.json").read_bytes()), stored.parameters
     weights = hub.get_safetensors_metadata(name, revision=revision, timeout=_SECONDS)
     url, headers = hub.hf_hub_url(name, "config.json", revision=revision), build_hf_headers()
     config = hub.get_session().get(url, headers=headers, timeout=_SECONDS).raise_for_status().json()
@@ -56,7 +51,7 @@ def size_of(name: str, pin: str) -> Size | None:
         causal = any("CausalLM" in kind or "LMHead" in kind for kind in config.get("architectures") or [])
         config = config.get("text_config") or config
         kept = _keys_and_values(config) if causal else 0
-        return Size(sum(parameters.values()), kept, config["vocab_size"], causal and set(parameters) == {"BF16"})
+        return Size(sum(parameters.values()), kept, config["vocab_size"], causal and is_all_bfloat16(parameters))
     if re.search(r"t5.xxl", name):
         return Size(11e9)
     named = re.search(r"(?<![\w.])(\d+(?:\.\d+)?)([BM])\b", name)

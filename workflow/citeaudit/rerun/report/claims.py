@@ -8,10 +8,11 @@ from urllib.parse import quote
 
 from citeaudit.audit.run import Audit, Audited
 from citeaudit.exhibits.charts import Chart
-from citeaudit.exhibits.numbers import interval, number, p_value
+from citeaudit.exhibits.numbers import p_value
 from citeaudit.exhibits.sections import Section
 from citeaudit.exhibits.tables import Marked, Row, Table
 from citeaudit.files import project_file, read_text
+from citeaudit.rerun.compare.estimates import amount, with_interval
 from citeaudit.rerun.compare.findings import NO_RUN
 from citeaudit.rerun.compare.groups import file_safe
 from citeaudit.rerun.compare.rulings import DECIDED
@@ -69,16 +70,15 @@ def _reruns_of(claim: Audited, audit: Audit, reruns: list[Row]) -> list[Row]:
 
 
 def _shown(comparison: Row) -> dict[str, str]:
-    is_rate = STUDIES[comparison["study"]].metrics[comparison["metric"]].is_rate
-    digits, factor = (1, 100) if is_rate else (2, 1)
+    scale = STUDIES[comparison["study"]].metrics[comparison["metric"]]
     keys = ("difference", "low", "high", "value_b", "value_a")
     difference, low, high, *values = (float(text if (text := comparison.get(key, "")) != "" else "nan") for key in keys)
-    gap = interval(difference, low, high, digits, factor, sign=True) + IntervalMethod(comparison["method"]).mark
+    gap = with_interval(difference, low, high, scale, sign=True) + IntervalMethod(comparison["method"]).mark
     return {
         "comparison": f"{comparison['b']} against {comparison['a']}",
         "verdict": Marked(comparison["verdict"]),
-        "difference": gap + " points" * is_rate,
-        "values": " against ".join(number(value, digits, factor) + "%" * is_rate for value in values),
+        "difference": gap + " points" * scale.is_rate,
+        "values": " against ".join(amount(value, scale, "%") for value in values),
         "corrected p": p_value(float(comparison["p_holm"])),
     } | ({"failed controls": comparison["withheld_by"].replace(" ", ", ")} if comparison["withheld_by"] else {})
 

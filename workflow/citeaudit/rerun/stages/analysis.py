@@ -35,6 +35,10 @@ _WRITTEN: dict[Stage, list[str]] = {
     "findings": ["findings.pdf", "../../docs/findings.md"],
     "partial_report": ["tables", "metrics.json", "figures", "report.html"],
 }
+_FINDINGS_LEFT = (
+    "docs/findings.md and findings.pdf were not rebuilt. They describe the parts in presets/reference.yaml and the two "
+    "bundled papers, and this study has others."
+)
 
 
 class Stages:
@@ -95,6 +99,8 @@ class Stages:
         for section in [] if source.is_reference else [*projected, *(one for run in runs for one in run.advice)]:
             print(*section.sentences)
         print(f"Wrote {source.folder / 'report.html'}")
+        if source.leaves_findings_behind:
+            print(_FINDINGS_LEFT)
         if self._page.check:
             print("", *self._page.check.sentences, "", *next_steps(), sep="\n")
 

@@ -55,8 +55,6 @@ def _amended(part: RunPart, path: Path) -> RunPart:
 
 def _is_what_the_findings_describe(parts: set[str]) -> bool:
     """With a user's own part or paper, the tables hold rows that the text was not written for."""
-    if not (FINDINGS_TEMPLATE.exists() and _WHOLE_STUDY.exists()):
-        return False
     papers = {path.stem for path in paper_paths()} == {study.paper for study in STUDIES.values()}
     return papers and parts == set(read_yaml(_WHOLE_STUDY).get("parts", []))
 
@@ -73,7 +71,9 @@ class Publication(ScoreSource):
         kept = {} if replacing else files_by_part(self._stored)
         files = [path for name, own in kept.items() if name not in names for path in own]
         self.has_scores = bool(files or taken)
-        self.has_findings = folder == REFERENCE and _is_what_the_findings_describe({*kept, *names})
+        has_template = folder == REFERENCE and FINDINGS_TEMPLATE.exists() and _WHOLE_STUDY.exists()
+        self.has_findings = has_template and _is_what_the_findings_describe({*kept, *names})
+        self.leaves_findings_behind = has_template and not self.has_findings
         files += self._stored.glob(_AMENDMENTS)
         files += [FINDINGS_TEMPLATE, *sorted(folder.glob("labels/*.csv"))] if self.has_findings else []
         self.fingerprint = fingerprint([str(folder), sorted(source.fingerprint[:LENGTH] for source in taken)], files)

@@ -40,6 +40,7 @@ class ScoreSource(ABC):
     folder: Path
     command: str
     is_reference = False
+    leaves_findings_behind = False
     fingerprint: str
 
     @property
