@@ -1,4 +1,4 @@
-"""Auditing papers that the readers and the checks were not written on. docs/auditing-a-paper.md gives the method."""
+"""Auditing papers that the readers and the checks were not written on. docs/audit-checks.md gives the method."""
 
 import shutil
 from collections import Counter

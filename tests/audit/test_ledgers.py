@@ -169,7 +169,7 @@ def test_numbers_read_as_people_type_them(tmp_path, cli):
 
 
 def test_the_example_of_the_docs_gives_what_the_page_says():
-    page = (ROOT / "docs/auditing-a-paper.md").read_text()
+    page = (ROOT / "docs/ledgers.md").read_text()
     assert verdicts(THIRD) == dict(re.findall(r"^\| `([\w-]+)` \| (supported|contradicted) \|", page, re.M))
 
 

@@ -135,3 +135,10 @@ def test_a_label_in_another_script_is_not_taken_for_another_statements(answers, 
     cli("score", answers("Париж во Франции [1]."), *OVERLAP, "--to-label", labels := tmp_path / "labels.csv")
     pd.read_csv(labels).assign(label="yes").drop(columns="drawn_from").to_csv(labels, index=False)
     assert "no statement" in cli("score", answers("Луна из сыра [1]."), *OVERLAP, "--labels", labels, code=2)
+
+
+def test_no_difference_is_called_detectable_that_a_rate_cannot_have(answers, cli):
+    few = cli("compare", answers(RIGHT, WRONG), answers(RIGHT, RIGHT), "--metric", "citation_recall", *OVERLAP)
+    assert "too few questions to show a difference" in " ".join(few.split())
+    enough = answers(*[RIGHT] * 29, WRONG), answers(*[RIGHT] * 30)
+    assert "could have shown about" in cli("compare", *enough, "--metric", "citation_recall", *OVERLAP)

@@ -43,10 +43,11 @@ def _notes(compared: Compared) -> list[str]:
     notes = []
     for row in compared.rows:
         if row["questions_needed"] and row["is_rate"]:
-            notes.append(
-                f"On {row['metric']}, {row['file_b']} could have shown about {number(row['detectable'], 1, 100)} "
-                f"points; about {row['questions_needed']:,} questions would settle it."
-            )
+            shown = f"could have shown about {number(row['detectable'], 1, 100)} points"
+            if not row["can_pass"] or row["detectable"] > 1:
+                shown = "has too few questions to show a difference"
+            needed = f"about {row['questions_needed']:,} questions would settle it"
+            notes.append(f"On {row['metric']}, {row['file_b']} {shown}; {needed}.")
     return [*notes, *compared.notes]
 
 

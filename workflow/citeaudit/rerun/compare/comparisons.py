@@ -97,8 +97,9 @@ def summary(group: Group, rows: list[Row], with_power: bool = True) -> str:
     if not first["can_pass"]:
         text += f" With {count(first['n'], 'question')}, no test can pass in a family of {len(rows)}."
     unsettled = [row for row in rows if row["detectable"] is not None]
-    if unsettled and first["can_pass"]:
-        sizes = [amount(size, scale).removesuffix(unit) for size in sorted(row["detectable"] for row in unsettled)]
+    detectable = sorted(row["detectable"] for row in unsettled)
+    if detectable and first["can_pass"] and not (scale.is_rate and scale.bounded and detectable[-1] > 1):
+        sizes = [amount(size, scale, "") for size in detectable]
         text += f" The inconclusive ones could have detected about {span(sizes)}{unit}."
     if needed := sorted(row["questions_needed"] for row in unsettled if row["questions_needed"]):
         rounded = [f"{float(f'{number:.2g}'):,.0f}" for number in needed]
