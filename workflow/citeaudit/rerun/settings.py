@@ -45,6 +45,10 @@ class StudySettings(Strict):
     runs: Sequence[Run] = Field(default_factory=list)
     shards: Annotated[int, Field(ge=1, le=1000)] = 1
 
+    def analysis_code(self) -> list[str]:
+        """What of the user's own the analysis calls, each as `module:name`."""
+        return []
+
     def check(self, settings: "Settings") -> None:
         """Raises ValueError where this section does not fit the shared settings."""
 

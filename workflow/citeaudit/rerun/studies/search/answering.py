@@ -133,6 +133,9 @@ class Answerer:
             answer_from(tree.problem, node.moves(), steps_until(iteration), node.index)
             for iteration, node in enumerate(tree.chosen, 1)
         ]
+        if self._procedure.every_node:
+            each = [answer_from(tree.problem, node.moves(), [], node.index) for node in tree.nodes[1:]]
+            answers = [*each, answers[-1]]
         record = _record(tree.problem, answers)
         for node in tree.nodes:
             kept = {name: getattr(node, name) for name in ("iteration", "reward", "value", "visits")}

@@ -51,6 +51,8 @@ def check(settings: Settings, cells: list[Cell]) -> None:
             procedure.require_current()
             if is_own(procedure.kind):
                 load_own(procedure.kind)
+        for policy in settings.of(Search).policies:
+            load_own(policy)
     else:
         (_rated if cells[0].of_kind == RATINGS else _claims)(settings, cells[0])
 

@@ -15,5 +15,5 @@ SEARCH_METRICS = {
 
 
 def from_logits(view: str, metric: str) -> bool:
-    """R_g after each sentence, R_g of a rated answer, and a judge's probability."""
-    return view == "rewards" or metric in ("shifted", "telescoping", "released", "probability")
+    """R_g after each sentence or at a node, R_g of a rated answer, and a judge's probability."""
+    return view == "rewards" or metric in ("generation_reward", "shifted", "telescoping", "released", "probability")

@@ -17,13 +17,23 @@ from citeaudit.datasets.settings import AlceTask, Reading, Split
 from citeaudit.engines import engines_that
 from citeaudit.engines.serving import Served
 from citeaudit.errors import InputError
+from citeaudit.own_code import is_own
 from citeaudit.rerun.cells.grid import JudgeJob
 from citeaudit.rerun.settings import Run, Settings, StudySettings
-from citeaudit.rerun.studies.search.methods import METHODS, arguments_of
+from citeaudit.rerun.studies.search.methods import METHODS, WHOLE_TREE, arguments_of
+from citeaudit.rerun.studies.search.tree.replay import expansions_in
 from citeaudit.scoring.answers import Rules
 from citeaudit.scoring.judges import model_of
 from citeaudit.text import placeholders
 from citeaudit.validation import Dtype, Name, Strict, one_of, without_repeats
+
+_MOST_EXPANSIONS = 400
+
+
+def _require_own(name: str) -> str:
+    if not is_own(name):
+        raise ValueError(f"{name!r} is not of the form module:name; the built-in policies are always replayed")
+    return name
 
 
 def _refuse_printed(form: Any) -> Any:
@@ -146,11 +156,20 @@ class SearchTiming(Strict):
 
 
 class Search(StudySettings):
-    choosing_cells = StudySettings.choosing_cells | {"methods", "sweeps", "timing", "calibration", "ratings"}
+    choosing_cells = StudySettings.choosing_cells | {
+        "methods",
+        "policies",
+        "sweeps",
+        "timing",
+        "calibration",
+        "ratings",
+    }
     choosing_questions = frozenset({"questions", "offset"})
 
     runs: list[SearchRun] = Field(default_factory=list)
     methods: Methods
+    # They decide no score of a cell, so a stored part leaves them out.
+    policies: list[Annotated[str, AfterValidator(_require_own)]] = Field(default_factory=list, exclude=True)
     sweeps: Sweeps = Sweeps()
     development: NonNegativeInt = 4
     baseline_passages: Annotated[int, Field(ge=1, le=10)] = 5
@@ -173,6 +192,9 @@ class Search(StudySettings):
             raise ValueError("independent_judge must differ from judge, which the search optimises")
         return self
 
+    def analysis_code(self) -> list[str]:
+        return self.policies
+
     def check(self, settings: Settings) -> None:
         prompts, pair = self.writing.prompts, self.generation_reward
         tasks = tuple(task for task in get_args(AlceTask) if task in prompts.write and task in prompts.recall)
@@ -182,7 +204,15 @@ class Search(StudySettings):
             settings.require_dataset("search.calibration", self.calibration.dataset, ("wice",))
         if self.ratings:
             settings.require_dataset("search.ratings", self.ratings, ("ratings",))
-        for method in {method for run in self.runs for method in run.methods or self.methods}:
+        methods = {method for run in self.runs for method in run.methods or self.methods}
+        if self.policies and self.runs and WHOLE_TREE not in methods:
+            raise ValueError(f"search.policies are replayed on whole trees, so add {WHOLE_TREE} to search.methods")
+        if WHOLE_TREE in methods and expansions_in(self.tree.children, self.writing.depth) > _MOST_EXPANSIONS:
+            raise ValueError(
+                f"{WHOLE_TREE} takes at most {_MOST_EXPANSIONS} expansions; lower search.tree.children or "
+                "search.writing.depth"
+            )
+        for method in methods:
             try:
                 arguments_of(method, self)
             except KeyError as error:
@@ -212,6 +242,8 @@ class Procedure(Strict):
     samples: int = 1
     prompts: dict[str, Prompt] = Field(default_factory=dict)
     oracle: bool = False
+    # Gives the answer that ends at each node, in place of that after each iteration.
+    every_node: bool = False
 
     def require_current(self) -> None:
         if self.tree and self.tree.revision == 1:

@@ -12,7 +12,7 @@ from citeaudit.rerun.compare.rulings import rerun_claims
 from citeaudit.rerun.compare.scored import Scored
 from citeaudit.rerun.compare.workers import Runner
 from citeaudit.rerun.settings import Settings
-from citeaudit.rerun.studies.search.analysis import costs, overview, reward_progress, reward_ratings
+from citeaudit.rerun.studies.search.analysis import costs, overview, policy_comparison, reward_progress, reward_ratings
 from citeaudit.rerun.studies.search.analysis.controls import controlled
 from citeaudit.rerun.studies.search.analysis.questions import cases
 from citeaudit.rerun.studies.search.analysis.runs import SearchRuns, search_runs
@@ -44,6 +44,7 @@ def _analyse(run: SearchRuns, group: Group, settings: Settings, measured: dict[s
         describe_controls(group, []),
         comparisons.describe(group, compared, statistics),
         overview.gains_by_judge(run, group, search, statistics.margins),
+        policy_comparison.describe(run, group, settings),
         progress,
         costs.costs(run, group),
         costs.quality_against_tokens(run, group),

@@ -9,6 +9,7 @@ from citeaudit.rerun.cells.cell import Cell
 from citeaudit.rerun.cells.reading import iter_records, read_cell, read_header
 from citeaudit.rerun.compare.scored import Scored, size_notes
 from citeaudit.rerun.settings import Settings
+from citeaudit.rerun.studies.search.analysis.node_scores import node_views
 from citeaudit.rerun.studies.search.analysis.reward_ratings import score_ratings
 from citeaudit.rerun.studies.search.grid import RATINGS
 from citeaudit.rerun.studies.search.metrics import INDEPENDENT, SEARCH_METRICS
@@ -84,12 +85,15 @@ def score_answers(cell: Cell, judged: list[Cell], search: Search) -> Scored:
         digests[record.id] = record.digest
         stages = list(enumerate(record.answers, 1)) if cell.labels.method == "think-cite" else []
         # Most iterations leave the chosen answer as it was.
-        by_node = {answer.node: answer for _, answer in [*stages, (0, record.answers[-1])]}
+        needed = record.answers if stages or job.procedure.every_node else record.answers[-1:]
+        by_node = {answer.node: answer for answer in needed}
         scores = {node: quality(record, one, verdicts, job.reading.layout, search) for node, one in by_node.items()}
         views[FINAL][record.id] = scores[record.answers[-1].node]
         for iteration, answer in stages:
             tokens = answer.costs.get("policy", _FREE).output_tokens
             views[str(iteration)][record.id] = scores[answer.node] | {"generated_tokens": tokens}
+        for view, of_node in node_views(record, scores) if job.procedure.every_node else ():
+            views[view][record.id] = of_node
         views[REWARDS][record.id] = {str(depth): reward for depth, reward in enumerate(prefix_rewards(record), 1)}
         if (tree := job.procedure.tree) and tree.children > 1:
             views[TREES][record.id] = tree_size(record)
@@ -104,6 +108,8 @@ def score_answers(cell: Cell, judged: list[Cell], search: Search) -> Scored:
     reward, details = job.procedure.generation_reward, read_header(cell.path).details
     notes: Row = {"task": job.reading.layout, "form": reward and reward.form, "digests": digests}
     notes |= {"verdicts": tally.total(), "cut": tally["cut"]} | ({"offset": job.offset} if job.offset else {})
+    if job.procedure.every_node:
+        notes |= {"children": search.tree.children, "depth": search.writing.depth}
     return Scored(cell.study, cell.kind, cell.labels, samples, notes | size_notes(details), {"error": error})
 
 

@@ -7,6 +7,9 @@ from collections.abc import Callable
 from typing import Any
 
 from citeaudit.own_code import is_own
+from citeaudit.rerun.studies.search.tree.replay import expansions_in
+
+WHOLE_TREE = "whole-tree"
 
 
 def _full(search: Any, **tree: int) -> dict[str, Any]:
@@ -33,6 +36,7 @@ METHODS: dict[str, Callable[[Any], dict[str, Any]]] = {
     "no-reflection": lambda s: _full(s, reflections=0),
     "no-generation-reward": lambda s: _full(s) | {"generation_reward": None},
     "no-attribution-reward": lambda s: _full(s) | {"judge": None},
+    WHOLE_TREE: lambda s: _full(s, iterations=expansions_in(s.tree.children, s.writing.depth)) | {"every_node": True},
     "vanilla": _one_pass,
     "closed-book": lambda s: {"kind": "closed-book"},
     "copy-passage": lambda s: {"kind": "copy-passage"} | _NO_MODEL,
@@ -48,7 +52,14 @@ METHODS: dict[str, Callable[[Any], dict[str, Any]]] = {
 }
 
 
-_SEARCHES = ("think-cite", "no-reflection", "no-generation-reward", "no-attribution-reward", "oracle-reward")
+_SEARCHES = (
+    "think-cite",
+    "no-reflection",
+    "no-generation-reward",
+    "no-attribution-reward",
+    "oracle-reward",
+    WHOLE_TREE,
+)
 
 
 def arguments_of(method: str, search: Any) -> dict[str, Any]:

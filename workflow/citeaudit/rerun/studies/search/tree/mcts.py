@@ -32,6 +32,7 @@ class Node(Generic[M]):
     value: float = 0.0
     visits: int = 0
     children: "list[Node[M]]" = field(default_factory=list)
+    depth: int = 0
 
     @property
     def finished(self) -> bool:
@@ -85,7 +86,7 @@ def back_up(node: Node[M] | None, reward: float) -> None:
 def best_node(nodes: list[Node[M]], depth: int) -> Node[M]:
     """The best node that is finished or `depth` deep, or else the end of the path of highest value."""
     sound = [node for node in nodes if node.move and not node.move.error]
-    if finished := [node for node in sound if node.finished or len(node.moves()) == depth]:
+    if finished := [node for node in sound if node.finished or node.depth == depth]:
         return max(finished, key=lambda node: node.value)
     node = nodes[0]
     while options := [child for child in node.children if child in sound]:
@@ -107,7 +108,7 @@ def search(
     """No iteration is spent on a part of the tree that cannot grow."""
 
     def can_grow(node: Node[M]) -> bool:
-        return any(map(can_grow, node.children)) if node.children else not node.finished and len(node.moves()) < depth
+        return any(map(can_grow, node.children)) if node.children else not node.finished and node.depth < depth
 
     trees: list[Tree[P, M]] = [Tree(problem) for problem in problems]
     for iteration in range(1, iterations + 1):
@@ -123,7 +124,7 @@ def search(
         born = []
         for (tree, leaf, _), move in zip(growing, moves, strict=True):
             # An end keeps its parent's value; any other move's reward is set below.
-            node = Node(len(tree.nodes), leaf, move, iteration, reward=leaf.value)
+            node = Node(len(tree.nodes), leaf, move, iteration, reward=leaf.value, depth=leaf.depth + 1)
             leaf.children.append(node)
             tree.nodes.append(node)
             born.append((tree.problem, node))

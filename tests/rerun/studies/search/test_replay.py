@@ -1,0 +1,145 @@
+"""Policies on whole trees: worked out on paper, on random trees, and against a live search."""
+
+import re
+from itertools import product
+from pathlib import Path
+from random import Random
+
+import pytest
+from citeaudit.errors import InputError
+from citeaudit.rerun.cells.reading import read_cell
+from citeaudit.rerun.stages.reference_parts import read_parts
+from citeaudit.rerun.stages.sources import FinishedCells
+from citeaudit.rerun.studies.search.analysis.node_scores import addresses, whole_trees
+from citeaudit.rerun.studies.search.analysis.policy_comparison import sibling_agreement
+from citeaudit.rerun.studies.search.analysis.replays import Replayer, Setting, reward_parts
+from citeaudit.rerun.studies.search.records import SearchRecord
+from citeaudit.rerun.studies.search.tree import policies
+from citeaudit.rerun.studies.search.tree.replay import Replay, WholeTree
+from common import ROOT, edit
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from projects import change, make_missing, plan, publish, rows_of, take_scores
+from tiny_models import tiny_model
+
+[EXAMPLE] = re.findall(r"```python\n# commit.py\n(.+?)```", (ROOT / "docs/search-policies.md").read_text(), re.DOTALL)
+
+
+def node(reward, correct=0.0, end=False):
+    rewards = {} if end else {"attribution_reward": 0.0, "generation_reward": reward}
+    return rewards | {"end": end, "failed": False, "generated_tokens": 10, "em_recall": correct}
+
+
+def tree_of(**rewards):
+    """`ab` is the second child of the first. Each answer is as correct as its reward is high."""
+    nodes = {tuple("ab".index(letter) for letter in name): node(value, value) for name, value in rewards.items()}
+    return WholeTree(nodes, 2, 2)
+
+
+def random_tree(seed, ends=0.2):
+    random, nodes = Random(seed), {}
+    for address in (one for depth in (1, 2, 3) for one in product(range(3), repeat=depth)):
+        if not address[:-1] or (address[:-1] in nodes and not nodes[address[:-1]]["end"]):
+            ended = len(address) > 1 and random.random() < ends
+            nodes[address] = node(random.random(), random.random(), ended)
+    return WholeTree(nodes, 3, 3)
+
+
+def scores(tree, **own):
+    return Replayer(["em_recall"], 0.2, own, 0).scores("q", tree)
+
+
+def test_greedy_falls_into_a_trap_that_a_wider_search_escapes():
+    found = scores(tree_of(a=0.5, b=0.4, aa=0.1, ab=0.2, ba=0.9, bb=0.3))
+    assert found[Setting("greedy", "paper", 3)] == {"em_recall": pytest.approx(0.2), "generated_tokens": 40}
+    for policy in ("mcts", "beam", "best-of-n", "exhaustive"):
+        assert found[Setting(policy, "paper", 3)] == {"em_recall": pytest.approx(0.9), "generated_tokens": 60}
+    assert found[Setting("beam", "paper", 2)] == found[Setting("greedy", "paper", 2)]
+
+
+def test_a_tie_is_averaged_over_the_orders_of_the_children():
+    found = scores(tree_of(a=0.5, b=0.5, aa=0.1, ab=0.2, ba=0.9, bb=0.3))
+    assert found[Setting("greedy", "paper", 2)]["em_recall"] == pytest.approx((0.2 + 0.9) / 2)
+
+
+def test_the_authors_rule_stops_at_the_first_finished_answer_above_one():
+    found = scores(tree_of(a=1.5, b=0.4, aa=1.1, ab=0.2, ba=1.9, bb=0.3))
+    assert found[Setting("mcts:stopping", "paper", 3)] == {"em_recall": pytest.approx(1.1), "generated_tokens": 40}
+    assert found[Setting("mcts", "paper", 3)]["em_recall"] == pytest.approx(1.9)
+
+
+def test_siblings_agree_where_the_higher_reward_has_the_better_best_leaf():
+    assert sibling_agreement(tree_of(a=0.5, b=0.4, aa=0.1, ab=0.2, ba=0.9, bb=0.3), "em_recall") == (0, 1)
+    assert sibling_agreement(tree_of(a=0.3, b=0.4, aa=0.1, ab=0.2, ba=0.9, bb=0.3), "em_recall") == (1, 1)
+    assert sibling_agreement(tree_of(a=0.3, b=0.4, aa=0.1, ab=0.9, ba=0.9, bb=0.3), "em_recall") == (0, 0)
+
+
+@settings(max_examples=25)
+@given(st.integers(0, 10**6))
+def test_each_policy_keeps_its_budget_and_with_the_whole_of_it_finds_the_best_reward(seed):
+    tree, example = random_tree(seed), {}
+    exec(EXAMPLE, example)
+    rewards = tree.rewards(["generation_reward"])
+    best = max(reward for address, reward in rewards.items() if tree.is_leaf(address))
+    searches = [policies.beam, policies.best_of_n]
+    for policy, budget in product([*searches, policies.greedy, policies.random_path, example["early"]], range(3, 14)):
+        answer = policy(replay := Replay(tree, rewards, [2, 0, 1], budget, seed))
+        assert answer.is_leaf and len(replay.written) <= 3 * budget
+        assert answer.reward == best if budget == 13 and policy in searches else answer.reward <= best
+    *_, (answer, written) = policies.mcts_by_iteration(Replay(tree, rewards, [2, 0, 1], 13, seed), 0.2)
+    assert answer.reward == best and len(written) == len(tree.nodes)
+
+
+@pytest.mark.parametrize(
+    ("policy", "cause"),
+    [
+        (policies.exhaustive, "too many nodes: 3 expansions pay for 9"),
+        (lambda replay: replay.root, "must return a node"),
+    ],
+)
+def test_a_policy_that_breaks_the_rules_is_named(policy, cause):
+    with pytest.raises(InputError, match=f"the policy mine .*{cause}"):
+        scores(random_tree(1, ends=0), mine=policy)
+
+
+def test_a_replay_of_the_stored_numbers_is_the_live_search_and_a_users_policy_needs_no_model(stored, tmp_path):
+    tuned, reference = (tiny_model("llama", tmp_path, seed) for seed in (0, 1))
+    search = {
+        "runs": [{"dataset": "sample-asqa", "model": tuned, "questions": 2}],
+        "methods": ["think-cite", "whole-tree"],
+        "judge": "overlap",
+        "independent_judge": None,
+        "tree": {"revision": 2, "iterations": 5, "children": 2, "reflections": 0, "passages": 1, "query_tokens": 3},
+        "writing": {"depth": 3, "shortest": 2, "sentence_tokens": 5},
+        "generation_reward": {"tuned": tuned, "reference": reference},
+    }
+    change(audit_papers=False, guided={"runs": []}, search=search)
+    planned = make_missing()
+    take_scores(planned, Path("kept"))
+    [whole] = [cell for cell in read_parts(Path("kept"))["stored"].scored if cell.labels.method == "whole-tree"]
+    [live] = [cell for cell in planned.cells if cell.kind == "search" and cell.labels.method == "think-cite"]
+    trees, records = whole_trees(whole), read_cell(live.path, SearchRecord)[1]
+    assert len(records) == 2
+    for record in records:
+        tree = trees[record.id]
+        replay = Replay(tree, tree.rewards(reward_parts("em_recall")["paper"]), [0, 1], 5, 0)
+        for answer, (chosen, written) in zip(record.answers, policies.mcts_by_iteration(replay, 0.2), strict=True):
+            assert chosen.address == addresses(record)[answer.node]
+            assert (
+                sum(tree.nodes[one.address]["generated_tokens"] for one in written)
+                == answer.costs["policy"].output_tokens
+            )
+        assert [one.address for one in written] == addresses(record)[1:]
+        assert [one.reward for one in written] == pytest.approx([one.reward for one in record.tree[1:]], abs=1e-4)
+
+    Path("commit.py").write_text(EXAMPLE)
+    change(search={"policies": ["commit:early"]})
+    assert not plan().missing
+    publish(plan())
+    budgets = rows_of("search_policies", policy="commit:early", reward="oracle", metric="em_recall")
+    assert [(row["expansions"], row["n"]) for row in budgets] == [(str(budget), "2") for budget in range(3, 8)]
+    [row] = rows_of("search_policy_comparisons", family="own-policies", metric="citation_recall")
+    assert (row["a"], row["verdict"]) == ("mcts", "inconclusive") and "copy-passage" in row["withheld_by"]
+    before = FinishedCells(plan()).fingerprint
+    edit("commit.py", "max(", "min(")
+    assert FinishedCells(plan()).fingerprint != before

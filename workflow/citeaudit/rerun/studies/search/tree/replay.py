@@ -1,0 +1,82 @@
+"""A whole tree that was grown before, shown to a search a node at a time. No model is called.
+
+A node's text depends only on its path, so a replay finds what a live search would have.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+
+Address = tuple[int, ...]
+NodeScores = Mapping[str, float]
+
+
+def expansions_in(children: int, depth: int) -> int:
+    """How many it takes to grow a whole tree."""
+    return sum(children**level for level in range(depth))
+
+
+@dataclass(frozen=True)
+class WholeTree:
+    """`nodes` has all but the root, each under the numbers of the children that lead to it."""
+
+    nodes: Mapping[Address, NodeScores]
+    children: int
+    depth: int
+
+    def is_leaf(self, address: Address) -> bool:
+        return len(address) == self.depth or bool(address and self.nodes[address]["end"])
+
+    def leaves(self, under: Address = ()) -> list[NodeScores]:
+        return [own for address, own in self.nodes.items() if address[: len(under)] == under and self.is_leaf(address)]
+
+    def rewards(self, parts: Sequence[str]) -> dict[Address, float]:
+        """The sum of these scores for each node. An end takes its parent's."""
+        rewards: dict[Address, float] = {(): 0.0}
+        for address in sorted(self.nodes):
+            own = self.nodes[address]
+            rewards[address] = rewards[address[:-1]] if own["end"] else sum(own[part] for part in parts)
+        return rewards
+
+
+class OverBudget(Exception):
+    """A policy asked for more nodes than its expansions pay for."""
+
+
+class Replay:
+    """One search of one tree: all that a policy is given. `order` renumbers the children of every node."""
+
+    def __init__(
+        self, tree: WholeTree, rewards: Mapping[Address, float], order: Sequence[int], expansions: int, seed: int
+    ) -> None:
+        self.expansions, self.children, self.depth = expansions, tree.children, tree.depth
+        self.random = Random(seed)
+        self._tree, self._rewards, self._order = tree, rewards, order
+        self.root = ReplayedNode(self, ())
+        self.written: dict[Address, ReplayedNode] = {}
+
+    def write(self, parent: Address, number: int) -> "ReplayedNode":
+        if self._tree.is_leaf(parent):
+            raise IndexError("a leaf has no children")
+        if (address := (*parent, self._order[number])) not in self.written:
+            if len(self.written) == self.expansions * self.children:
+                raise OverBudget
+            self.written[address] = ReplayedNode(self, address)
+        return self.written[address]
+
+
+class ReplayedNode:
+    """It shows its reward, and nothing of the scores by which its answer will be judged."""
+
+    def __init__(self, replay: Replay, address: Address) -> None:
+        self._replay, self.address = replay, address
+        own = replay._tree.nodes.get(address, {})
+        self.reward, self.is_leaf = replay._rewards[address], replay._tree.is_leaf(address)
+        self.end, self.error = bool(own.get("end")), "failed" if own.get("failed") else None
+
+    def child(self, number: int) -> "ReplayedNode":
+        """It is paid for the first time that it is asked for."""
+        return self._replay.write(self.address, number)
+
+    def expand(self) -> "list[ReplayedNode]":
+        return [self.child(number) for number in range(self._replay.children)]
