@@ -68,6 +68,24 @@ def test_the_authors_rule_stops_at_the_first_finished_answer_above_one():
     assert found[Setting("mcts", "paper", 3)]["em_recall"] == pytest.approx(1.9)
 
 
+def test_every_policy_falls_back_on_the_sentences_before_a_failed_call():
+    tree = tree_of(a=0.5, b=0.4, aa=0, ab=0, ba=0, bb=0)
+    for address in product(range(2), repeat=2):
+        tree.nodes[address].update(end=True, failed=True)
+    found = scores(tree)
+    for policy in ("mcts", "greedy", "beam", "best-of-n", "exhaustive"):
+        assert (
+            found[Setting(policy, "paper", 3)]["em_recall"] == max(leaf["em_recall"] for leaf in tree.leaves()) == 0.5
+        )
+
+
+@given(st.integers(0, 10**6), st.integers(3, 13))
+def test_best_of_n_pays_only_for_nodes_that_exist(seed, budget):
+    tree = random_tree(seed, ends=0.6)
+    policies.best_of_n(replay := Replay(tree, tree.rewards(["generation_reward"]), [0, 1, 2], budget, seed))
+    assert len(replay.written) == min(3 * budget, len(tree.nodes))
+
+
 def test_siblings_agree_where_the_higher_reward_has_the_better_best_leaf():
     assert sibling_agreement(tree_of(a=0.5, b=0.4, aa=0.1, ab=0.2, ba=0.9, bb=0.3), "em_recall") == (0, 1)
     assert sibling_agreement(tree_of(a=0.3, b=0.4, aa=0.1, ab=0.2, ba=0.9, bb=0.3), "em_recall") == (1, 1)
@@ -94,7 +112,8 @@ def test_each_policy_keeps_its_budget_and_with_the_whole_of_it_finds_the_best_re
     ("policy", "cause"),
     [
         (policies.exhaustive, "too many nodes: 3 expansions pay for 9"),
-        (lambda replay: replay.root, "must return a node"),
+        (lambda replay: replay.root, "must return a leaf"),
+        (lambda replay: replay.root.child(0), "must return a leaf"),
     ],
 )
 def test_a_policy_that_breaks_the_rules_is_named(policy, cause):
@@ -140,6 +159,8 @@ def test_a_replay_of_the_stored_numbers_is_the_live_search_and_a_users_policy_ne
     assert [(row["expansions"], row["n"]) for row in budgets] == [(str(budget), "2") for budget in range(3, 8)]
     [row] = rows_of("search_policy_comparisons", family="own-policies", metric="citation_recall")
     assert (row["a"], row["verdict"]) == ("mcts", "inconclusive") and "copy-passage" in row["withheld_by"]
+    assert all(float(row["value"]) >= 0 for row in rows_of("search_room_above_greedy"))
+    assert [(row["value"], row["passed"]) for row in rows_of("controls", control="failed-nodes")] == [("0.0", "True")]
     before = FinishedCells(plan()).fingerprint
     edit("commit.py", "max(", "min(")
     assert FinishedCells(plan()).fingerprint != before

@@ -205,8 +205,6 @@ class Search(StudySettings):
         if self.ratings:
             settings.require_dataset("search.ratings", self.ratings, ("ratings",))
         methods = {method for run in self.runs for method in run.methods or self.methods}
-        if self.policies and self.runs and WHOLE_TREE not in methods:
-            raise ValueError(f"search.policies are replayed on whole trees, so add {WHOLE_TREE} to search.methods")
         if WHOLE_TREE in methods and expansions_in(self.tree.children, self.writing.depth) > _MOST_EXPANSIONS:
             raise ValueError(
                 f"{WHOLE_TREE} takes at most {_MOST_EXPANSIONS} expansions; lower search.tree.children or "

@@ -20,3 +20,4 @@ copy-passage: ["copy-passage", "a control: the judge supports at least 95% of a 
 wrong-passage: ["wrong-passage", "a control: and at most 10%, when it cites another question's passage"]
 tree-size: ["tree-size", "a control: the median tree tries at least 10 sentences, and is 2 deep"]
 oracle-reward: ["oracle-reward", "a control: with the gold answer as its reward, the search beats no search"]
+failed-nodes: ["failed-nodes", "a control: a call of the model fails in at most 5% of the nodes of the whole trees"]

@@ -6,15 +6,17 @@ from math import nan
 
 import numpy as np
 
-from citeaudit.rerun.compare.groups import Group
+from citeaudit.rerun.compare.groups import FAILED_AT_MOST, Group
+from citeaudit.rerun.studies.search.analysis.node_scores import whole_trees
 from citeaudit.rerun.studies.search.analysis.runs import SearchRuns
 from citeaudit.rerun.studies.search.analysis.scoring import FINAL, TREES
-from citeaudit.rerun.studies.search.methods import is_search
+from citeaudit.rerun.studies.search.methods import WHOLE_TREE, is_search
 from citeaudit.rerun.studies.search.metrics import SEARCH_METRICS
 from citeaudit.scoring.answers.metrics import CORRECTNESS, JUDGED
 from citeaudit.stats.controls import Control
 from citeaudit.stats.intervals import Estimate, IntervalMethod, estimate
 from citeaudit.stats.paired import paired_difference
+from citeaudit.stats.samples import RATE, Scores, collect
 
 COPIED_AT_LEAST, WRONG_AT_MOST, SENTENCES, DEPTH = 0.95, 0.10, 10, 2
 _UNMEASURED = Estimate(nan, nan, nan, 0, IntervalMethod.NONE)
@@ -51,6 +53,18 @@ def _tree_sizes(run: SearchRuns) -> Iterator[Control]:
             yield Control("tree-size", method, found, needs, passed, detail, frozenset(SEARCH_METRICS), -size)
 
 
+def _failed_nodes(run: SearchRuns) -> Iterator[Control]:
+    if cell := run.methods.get(WHOLE_TREE):
+        counts: dict[str, Scores] = {
+            question: {"failed": (sum(own["failed"] for own in tree.nodes.values()), len(tree.nodes))}
+            for question, tree in whole_trees(cell).items()
+        }
+        found = estimate(collect([counts], {"failed": RATE})["failed"])
+        needs, detail = f"share of nodes <= {FAILED_AT_MOST}", f"a call failed in {found.value:.1%} of the nodes"
+        passed = found.value <= FAILED_AT_MOST
+        yield Control("failed-nodes", WHOLE_TREE, found, needs, passed, detail, frozenset(SEARCH_METRICS))
+
+
 def _oracle(run: SearchRuns) -> Control:
     metric, found, detail = CORRECTNESS[run.task], _UNMEASURED, "oracle-reward and no-search were not both run"
     if {"no-search", "oracle-reward"} <= run.methods.keys():
@@ -72,4 +86,4 @@ def controlled(run: SearchRuns, runs: list[SearchRuns], judges: dict[str, str]) 
     oracle = [_oracle(run)] if sizes else []
     bearing = [replace(c, applies_to=frozenset(run.methods)) for c in of_judges]
     bearing += [replace(c, applies_to=frozenset(size.arm for size in sizes)) for c in oracle]
-    return replace(run.group(), controls=bearing + sizes)
+    return replace(run.group(), controls=[*bearing, *sizes, *_failed_nodes(run)])

@@ -35,6 +35,7 @@ from citeaudit.rerun.studies.search.tree.replay import WholeTree, expansions_in
 from citeaudit.scoring.answers.metrics import CORRECTNESS
 from citeaudit.stats.controls import failing, in_words
 from citeaudit.stats.intervals import estimate
+from citeaudit.stats.paired import paired_difference
 from citeaudit.stats.samples import COUNT, Scale, Scores, collect
 
 BEST_LEAF = "best-leaf"
@@ -57,10 +58,6 @@ def _questions(own: list[str], budget: int) -> dict[str, tuple[str, list[tuple[s
         "mcts-beats-others": (
             f"Does MCTS beat simpler searches, with up to {budget} expansions each?",
             [(GREEDY, MCTS), (BEAM, MCTS), (BEST_OF_N, MCTS)],
-        ),
-        "room-above-greedy": (
-            "How much could any finished answer of the tree gain over greedy?",
-            [(GREEDY, BEST_LEAF)],
         ),
         "pressing-the-reward": (
             "Does pressing harder on the reward help?",
@@ -109,6 +106,22 @@ def _ranking(group: Group, trees: dict[str, WholeTree], metrics: list[str]) -> S
         + INTERVAL_NOTE
     )
     return Subsection([], [Table("search_sibling_ranks", caption, rows, shown)])
+
+
+def _room(group: Group, metrics: list[str]) -> Subsection:
+    """The best leaf is never below greedy's, so a test of that would say nothing."""
+    rows, shown, pair = [], [], Contrast.of(System(GREEDY), System(BEST_LEAF))
+    for metric in metrics:
+        gain, failed = paired_difference(*pair.samples(group.systems, metric)), in_words(group.failed(pair, metric))
+        values = {"value": gain.difference, "low": max(gain.low, 0.0), "high": gain.high, "n": gain.n}
+        rows.append(group.key | {"metric": metric} | values | {"reason": failed})
+        room = with_interval(gain.difference, values["low"], gain.high, group.scale(metric)) + gain.method.mark
+        shown.append({"metric": metric, "best leaf less greedy": room, "failed controls": failed})
+    caption = (
+        "The most that any finished answer of the tree could gain over greedy, in points. The best leaf is chosen by "
+        f"the metric itself, so a judge's errors count as gain. {INTERVAL_NOTE}"
+    )
+    return Subsection([], [Table("search_room_above_greedy", caption, rows, shown)])
 
 
 def _exhibits(group: Group, samples: dict[Setting, Samples], metrics: list[str], budget: int) -> Subsection:
@@ -164,14 +177,22 @@ def describe(run: SearchRuns, group: Group, settings: Settings) -> Subsection:
     if not (cell := run.methods.get(WHOLE_TREE)):
         return Subsection()
     search, trees, correctness = settings.of(Search), whole_trees(cell), CORRECTNESS[run.task]
-    recalls = [name for name in ("citation_recall" + INDEPENDENT, "citation_recall") if name in cell.views[FINAL]]
+    unseen = [name for name in ["citation_recall" + INDEPENDENT] if name in cell.views[FINAL]]
     own = {name: load_own(name) for name in search.policies}
-    samples = replayed(trees, Replayer([correctness, *recalls, "words"], search.tree.exploration, own, settings.seed))
+    replayer = Replayer([correctness, *unseen, "citation_recall", "words"], search.tree.exploration, own, settings.seed)
+    samples, budget = replayed(trees, replayer), main_budget(next(iter(trees.values())))
 
-    budget, metrics = main_budget(next(iter(trees.values()))), [*recalls, correctness]
+    # The reward's own judge never leads.
+    metrics = [*unseen, correctness, "citation_recall"]
     systems = {System(setting.policy): scores for setting, scores in samples.items() if _is_compared(setting, budget)}
     # Every policy's answer is a path of the whole tree, and so rests on its controls.
     names = frozenset(map(str, systems))
     controls = [replace(control, applies_to=names) for control in group.controls_of(System(WHOLE_TREE))]
-    compared = _comparisons(replace(group, systems=systems, controls=controls), metrics, settings, budget)
-    return compared + _exhibits(group, samples, metrics, budget) + _ranking(group, trees, metrics)
+    of_policies = replace(group, systems=systems, controls=controls)
+    parts = [
+        _comparisons(of_policies, metrics, settings, budget),
+        _exhibits(group, samples, metrics, budget),
+        _room(of_policies, metrics),
+        _ranking(group, trees, metrics),
+    ]
+    return sum(parts, Subsection())

@@ -42,8 +42,14 @@ class Setting(NamedTuple):
 
 
 class _Outcome(NamedTuple):
-    answer: ReplayedNode
-    written: Iterable[ReplayedNode]
+    """Where a search's answer ends, and the tokens of all that it wrote."""
+
+    address: Address
+    tokens: float
+
+
+def _spent(tree: WholeTree, answer: ReplayedNode, written: Iterable[ReplayedNode]) -> _Outcome:
+    return _Outcome(answer.address, sum(tree.nodes[node.address][TOKENS] for node in written))
 
 
 def reward_parts(correctness: str) -> dict[str, tuple[str, ...]]:
@@ -62,23 +68,26 @@ def _orders(children: int) -> list[Sequence[int]]:
     return [*(every if len(every) <= _MOST_ORDERS else rotations)]
 
 
-def _stopping_early(outcomes: Sequence[_Outcome]) -> Iterator[_Outcome]:
+def _stopping_early(
+    outcomes: Sequence[_Outcome], tree: WholeTree, rewards: Mapping[Address, float]
+) -> Iterator[_Outcome]:
     stopped = None
     for outcome in outcomes:
-        if not stopped and outcome.answer.is_leaf and outcome.answer.reward > policies.STOP_ABOVE:
+        if not stopped and tree.is_leaf(outcome.address) and rewards[outcome.address] > policies.STOP_ABOVE:
             stopped = outcome
         yield stopped or outcome
 
 
-def _outcome(name: str, policy: policies.Policy, replay: Replay) -> _Outcome:
+def _outcome(name: str, policy: policies.Policy, replay: Replay, tree: WholeTree) -> _Outcome:
     try:
         answer = policy(replay)
     except OverBudget:
         paid = f"{replay.expansions} expansions pay for {replay.expansions * replay.children}"
         raise InputError(f"the policy {name} asked for too many nodes: {paid}") from None
-    if answer not in replay.written.values():
-        raise InputError(f"the policy {name} must return a node that it has written, and gave {answer!r}")
-    return _Outcome(answer, replay.written.values())
+    # A shorter answer is easier to support, so stopping early must not be a way to win.
+    if answer not in replay.written.values() or not answer.is_leaf:
+        raise InputError(f"the policy {name} must return a leaf that it has written")
+    return _spent(tree, answer, replay.written.values())
 
 
 @dataclass(frozen=True)
@@ -111,19 +120,18 @@ class Replayer:
         budgets = range(tree.depth, whole + 1)
         weights = {f"{MCTS}:exploration={w:g}": w for w in OTHER_EXPLORATIONS if w != self.exploration}
         searches = {
-            name: [_Outcome(*found) for found in policies.mcts_by_iteration(replay(whole), weight)]
+            name: [_spent(tree, *found) for found in policies.mcts_by_iteration(replay(whole), weight)]
             for name, weight in ({MCTS: self.exploration} | weights).items()
         }
-        searches[f"{MCTS}:stopping"] = list(_stopping_early(searches[MCTS]))
+        searches[f"{MCTS}:stopping"] = list(_stopping_early(searches[MCTS], tree, rewards))
         for name, outcomes in searches.items():
             yield from ((name, budget, outcomes[budget - 1]) for budget in budgets)
         for name, policy in {**_OURS, **self.own}.items():
-            yield from ((name, budget, _outcome(name, policy, replay(budget))) for budget in budgets)
-        yield EXHAUSTIVE, whole, _outcome(EXHAUSTIVE, policies.exhaustive, replay(whole))
+            yield from ((name, budget, _outcome(name, policy, replay(budget), tree)) for budget in budgets)
+        yield EXHAUSTIVE, whole, _outcome(EXHAUSTIVE, policies.exhaustive, replay(whole), tree)
 
     def _mean(self, tree: WholeTree, outcomes: list[_Outcome]) -> Scores:
-        answers = [tree.nodes[outcome.answer.address] for outcome in outcomes]
-        tokens = sum(tree.nodes[node.address][TOKENS] for outcome in outcomes for node in outcome.written)
+        answers = [tree.answer(outcome.address) for outcome in outcomes]
         means: Scores = {metric: fmean([own[metric] for own in answers]) for metric in self.metrics}
-        means[TOKENS] = tokens / len(outcomes)
+        means[TOKENS] = fmean([outcome.tokens for outcome in outcomes])
         return means

@@ -1,10 +1,11 @@
 """Ways to search a replayed tree. Each gives the node at which its answer ends."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import product
 
 from citeaudit.rerun.studies.search.tree import mcts
-from citeaudit.rerun.studies.search.tree.replay import Replay, ReplayedNode
+from citeaudit.rerun.studies.search.tree.replay import OverBudget, Replay, ReplayedNode
 
 Policy = Callable[[Replay], ReplayedNode]
 # The authors' code stops once a finished answer has a higher value.
@@ -47,15 +48,13 @@ def best_of_n(replay: Replay) -> ReplayedNode:
     """As many different random paths as the budget pays for. A start that they share is paid for once."""
     paths = list(product(range(replay.children), repeat=replay.depth))
     replay.random.shuffle(paths)
-    paid, leaves = set[tuple[int, ...]](), []
-    for path in paths:
-        paid.update(path[:length] for length in range(1, replay.depth + 1))
-        if len(paid) > replay.expansions * replay.children:
-            break
-        node = replay.root
-        while not node.is_leaf:
-            node = node.child(path[len(node.address)])
-        leaves.append(node)
+    leaves = []
+    with suppress(OverBudget):
+        for path in paths:
+            node = replay.root
+            while not node.is_leaf:
+                node = node.child(path[len(node.address)])
+            leaves.append(node)
     return _ranked(leaves)[0]
 
 

@@ -27,8 +27,13 @@ class WholeTree:
     def is_leaf(self, address: Address) -> bool:
         return len(address) == self.depth or bool(address and self.nodes[address]["end"])
 
+    def answer(self, address: Address) -> NodeScores:
+        """Where a call failed, the answer is what was written before it, as in a live search."""
+        return self.nodes[address[:-1] if address[:-1] and self.nodes[address]["failed"] else address]
+
     def leaves(self, under: Address = ()) -> list[NodeScores]:
-        return [own for address, own in self.nodes.items() if address[: len(under)] == under and self.is_leaf(address)]
+        below = (address for address in self.nodes if address[: len(under)] == under)
+        return [self.answer(address) for address in below if self.is_leaf(address)]
 
     def rewards(self, parts: Sequence[str]) -> dict[Address, float]:
         """The sum of these scores for each node. An end takes its parent's."""
