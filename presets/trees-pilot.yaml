@@ -1,5 +1,4 @@
 # Whole trees on ASQA's development questions, on which every way of searching is replayed: docs/search-policies.md.
-extends: search-pilot
+extends: citing-pilot
 search:
-  methods: [whole-tree, no-search, oracle-reward, copy-passage, wrong-passage]
-  writing: {shortest: 3}
+  methods: [whole-tree, no-search, cite-first, oracle-reward, copy-passage, wrong-passage]

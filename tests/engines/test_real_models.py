@@ -1,6 +1,7 @@
 """Real small models, against plain transformers."""
 
 import json
+from itertools import permutations
 
 import jsonschema
 import pytest
@@ -12,7 +13,7 @@ from citeaudit.engines.base import Guidance, Request, Runtime
 from citeaudit.engines.torch.engine import TorchEngine
 from citeaudit.engines.torch.network import Network, next_segment
 from citeaudit.errors import InputError
-from citeaudit.records import Document
+from citeaudit.records import Document, Gold
 from citeaudit.rerun.plan.params import load_settings
 from citeaudit.rerun.studies.guided.design.experiment import Experiment, run_trials
 from citeaudit.rerun.studies.guided.settings import ARMS, GuidedJob
@@ -20,6 +21,8 @@ from citeaudit.rerun.studies.search.records import Step
 from citeaudit.rerun.studies.search.settings import GenerationReward, Retrieval
 from citeaudit.rerun.studies.search.tree.rewards import GenerationProgress
 from citeaudit.rerun.studies.search.writing.problems import Problem, make_retriever
+from citeaudit.rerun.studies.search.writing.routines import run_together
+from citeaudit.rerun.studies.search.writing.writer import Writer
 from citeaudit.scoring.judges.loading import load_judge
 from citeaudit.scoring.judges.pairs import Pair
 from citeaudit.scoring.replies.extractors import NOT_JSON, parse
@@ -180,6 +183,18 @@ def test_dense_retrieval_finds_what_shares_no_word():
     docs = [Document(text=text) for text in ("Bread needs yeast.", "A physician treats illness.")]
     retrieve = make_retriever(docs, Retrieval(retriever="sentence-transformers/all-MiniLM-L6-v2"), Runtime())
     assert retrieve("doctor", 1) == docs[1:]
+
+
+def test_the_likeliest_passage_is_the_sentences_source_at_any_place(engine):
+    texts = ["The lamp burns walnut oil.", "The bridge has seven arches of red stone.", "Gulls nest in the old mill."]
+    writing = load_settings(ROOT / "params.yaml").search.writing.model_copy(update={"citing": "likeliest"})
+    routines = []
+    for order in permutations(range(3)):
+        problem = Problem("q", "?", "asqa", None, Gold(), [Document(title="Ostrane", text=text) for text in texts])
+        writer = Writer(problem, [], 0, writing, 0)
+        writer.step.retrieved = list(order)
+        routines += [writer.citations(claim) for claim in ("Its fuel is walnut oil.", "It has 7 stone arches.")]
+    assert run_together(engine, routines) == [[0], [1]] * 6
 
 
 def test_ask_cites_the_users_passages(tmp_path, cli):

@@ -65,11 +65,11 @@ class Model:
         return [request.messages[-1]["content"] for request in self.requests if request.start.startswith(start)]
 
 
-def answer(method, model, passages=2, shortest=1, depth=3, **tree):
+def answer(method, model, passages=2, shortest=1, depth=3, citing="asked", **tree):
     search = SEARCH.model_copy(
         update={
             "tree": SEARCH.tree.model_copy(update={"passages": 1} | tree),
-            "writing": SEARCH.writing.model_copy(update={"shortest": shortest, "depth": depth}),
+            "writing": SEARCH.writing.model_copy(update={"shortest": shortest, "depth": depth, "citing": citing}),
             "baseline_passages": passages,
         }
     )
@@ -81,6 +81,27 @@ def answer(method, model, passages=2, shortest=1, depth=3, **tree):
 
 def cited(record):
     return record.answers[-1].output, record.docs_of(record.answers[-1])
+
+
+def test_the_likeliest_passage_is_cited_and_its_control_writes_the_same_sentences():
+    class Reader(Model):
+        def score(self, parts):
+            return [
+                Likelihood(log_probability=-(p.text not in p.context), tokens=4, prompt_tokens=9, seconds=0)
+                for p in parts
+            ]
+
+    def written(method):
+        model = Reader({"Search query": lambda asked: "granite walls Voss" if "Searched for" in asked else "tower"})
+        record = answer(method, model, shortest=2, citing="likeliest")
+        assert not model.asked("The statement")
+        return record
+
+    chosen, first = written("no-search"), written("cite-first")
+    assert cited(chosen) == (f"Nobody knows [1]. {RIGHT} [2].", [TOWER, MASON])
+    assert cited(first) == (f"Nobody knows [1]. {RIGHT} [1][2].", [TOWER, MASON])
+    ours, theirs = (record.answers[-1].costs["policy"] for record in (chosen, first))
+    assert (ours.prompt_tokens - theirs.prompt_tokens, ours.output_tokens) == (3 * 13, theirs.output_tokens)
 
 
 def test_a_node_sees_its_whole_trajectory_and_may_cite_from_it():
@@ -212,6 +233,21 @@ def test_a_failed_control_withholds_the_verdicts_that_it_bears_on(change, correc
     for metric, withheld in (("em_recall", correctness), ("citation_recall", citations)):
         [row] = comparisons.compare(group, "f", metric, [Contrast.of(System("vanilla"), System("think-cite"))], None)
         assert (row["withheld_by"], row["verdict"]) == (withheld, "inconclusive" if withheld else "higher")
+
+
+@pytest.mark.parametrize(("first", "withheld"), [(0.0, ""), (1.0, "cite-first"), (None, "")])
+def test_precision_gets_no_verdict_where_citing_the_first_passages_does_as_well(first, withheld):
+    def cell(precision, recall=1):
+        scores = {"citation_recall": recall, "citation_precision": precision, "failed": 0}
+        view = collect([{str(n): scores for n in range(20)}], dict.fromkeys(scores, RATE))
+        return Scored("search", "search", Labels("d"), {FINAL: view})
+
+    methods = {"vanilla": cell(0, 0), "no-search": cell(1), "copy-passage": cell(1), "wrong-passage": cell(0, 0)}
+    methods |= {} if first is None else {"cite-first": cell(first)}
+    group = controlled(SearchRuns(Group("search", "d", "m", {}), "asqa", methods), [], {"": "judge"})
+    pair = [Contrast.of(System("vanilla"), System("no-search"))]
+    for metric, control in (("citation_precision", withheld), ("citation_recall", "")):
+        assert comparisons.compare(group, "f", metric, pair, None)[0]["withheld_by"] == control
 
 
 @pytest.mark.parametrize("seed", range(3))

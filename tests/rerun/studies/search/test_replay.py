@@ -161,6 +161,8 @@ def test_a_replay_of_the_stored_numbers_is_the_live_search_and_a_users_policy_ne
     assert (row["a"], row["verdict"]) == ("mcts", "inconclusive") and "copy-passage" in row["withheld_by"]
     assert all(float(row["value"]) >= 0 for row in rows_of("search_room_above_greedy"))
     assert [(row["value"], row["passed"]) for row in rows_of("controls", control="failed-nodes")] == [("0.0", "True")]
+    assert not rows_of("search_policies", metric="citation_precision")
+    assert [row["passed"] for row in rows_of("controls", control="cite-first")] == ["False"]
     before = FinishedCells(plan()).fingerprint
     edit("commit.py", "max(", "min(")
     assert FinishedCells(plan()).fingerprint != before

@@ -95,6 +95,7 @@ class Writing(Strict):
     shortest: PositiveInt = 2
     demonstrations: dict[AlceTask, list[Demonstration]] | None = None
     citations: Annotated[int, Field(ge=1, le=3)] = 3
+    citing: Literal["asked", "likeliest", "first"] = "asked"
     sentence_temperature: NonNegativeFloat = 0.5
     sentence_tokens: PositiveInt = 48
     prompts: Prompts
@@ -217,10 +218,13 @@ class Search(StudySettings):
                 raise ValueError(f"search.baseline_prompts: {method} needs the prompt {error}") from error
         settings.require_judges(self.judge, self.independent_judge)
         settings.require_encoders(self.retrieval.retriever)
-        for name in (pair.tuned, pair.reference) if self.runs or self.ratings else ():
+        scoring = {run.model: "citing: likeliest" for run in self.runs if self.writing.citing == "likeliest"}
+        if self.runs or self.ratings:
+            scoring |= {pair.tuned: "R_g", pair.reference: "R_g"}
+        for name, use in scoring.items():
             if not settings.serving_of(name).can.score:
                 raise ValueError(
-                    f"models.{name}: R_g needs log-probabilities of a prompt, so use {engines_that('score')}"
+                    f"models.{name}: {use} needs log-probabilities of a prompt, so use {engines_that('score')}"
                 )
 
 

@@ -10,7 +10,7 @@ from citeaudit.rerun.compare.groups import FAILED_AT_MOST, Group
 from citeaudit.rerun.studies.search.analysis.node_scores import whole_trees
 from citeaudit.rerun.studies.search.analysis.runs import SearchRuns
 from citeaudit.rerun.studies.search.analysis.scoring import FINAL, TREES
-from citeaudit.rerun.studies.search.methods import WHOLE_TREE, is_search
+from citeaudit.rerun.studies.search.methods import CITE_FIRST, WHOLE_TREE, is_search
 from citeaudit.rerun.studies.search.metrics import SEARCH_METRICS
 from citeaudit.scoring.answers.metrics import CORRECTNESS, JUDGED
 from citeaudit.stats.controls import Control
@@ -65,12 +65,25 @@ def _failed_nodes(run: SearchRuns) -> Iterator[Control]:
         yield Control("failed-nodes", WHOLE_TREE, found, needs, passed, detail, frozenset(SEARCH_METRICS))
 
 
+def _gain(run: SearchRuns, base: str, method: str, metric: str) -> tuple[Estimate, str]:
+    if not {base, method} <= run.methods.keys():
+        return _UNMEASURED, f"{method} and {base} were not both run"
+    gain = paired_difference(*(run.methods[name].views[FINAL][metric] for name in (base, method)))
+    detail = f"it gains {gain.difference * 100:+.1f} [{gain.low * 100:+.1f}, {gain.high * 100:+.1f}] points"
+    return Estimate(gain.difference, gain.low, gain.high, gain.n, gain.method), detail
+
+
+def _chosen_citations(run: SearchRuns, judge: str, suffix: str) -> Control:
+    """The two methods write the same sentences, so only their citations differ."""
+    metric = "citation_precision" + suffix
+    found, detail = _gain(run, CITE_FIRST, "no-search", metric)
+    needs = f"a gain of no-search in citation precision over {CITE_FIRST} whose interval is above 0"
+    return Control(CITE_FIRST, judge, found, needs, found.low > 0, detail, frozenset({metric}))
+
+
 def _oracle(run: SearchRuns) -> Control:
-    metric, found, detail = CORRECTNESS[run.task], _UNMEASURED, "oracle-reward and no-search were not both run"
-    if {"no-search", "oracle-reward"} <= run.methods.keys():
-        gain = paired_difference(*(run.methods[name].views[FINAL][metric] for name in ("no-search", "oracle-reward")))
-        found = Estimate(gain.difference, gain.low, gain.high, gain.n, gain.method)
-        detail = f"it gains {gain.difference * 100:+.1f} [{gain.low * 100:+.1f}, {gain.high * 100:+.1f}] points"
+    metric = CORRECTNESS[run.task]
+    found, detail = _gain(run, "no-search", "oracle-reward", metric)
     needs, gates = (
         f"a gain in {metric} over no-search whose interval is above 0",
         {metric, "em_hit", "qampari_precision"},
@@ -82,6 +95,8 @@ def controlled(run: SearchRuns, runs: list[SearchRuns], judges: dict[str, str]) 
     """`judges` are by the suffix of their metrics. A run that cannot try them takes another run's trial."""
     tried = [one for one in [run, *runs] if one.task != "qampari" and "copy-passage" in one.methods]
     of_judges = [c for suffix, judge in judges.items() for c in _of_judge([*tried, run][0], judge, suffix)]
+    if run.methods.keys() & {CITE_FIRST, WHOLE_TREE}:
+        of_judges += [_chosen_citations(run, judge, suffix) for suffix, judge in judges.items()]
     sizes = list(_tree_sizes(run))
     oracle = [_oracle(run)] if sizes else []
     bearing = [replace(c, applies_to=frozenset(run.methods)) for c in of_judges]

@@ -178,12 +178,15 @@ def describe(run: SearchRuns, group: Group, settings: Settings) -> Subsection:
         return Subsection()
     search, trees, correctness = settings.of(Search), whole_trees(cell), CORRECTNESS[run.task]
     unseen = [name for name in ["citation_recall" + INDEPENDENT] if name in cell.views[FINAL]]
+    precision = "citation_precision" + (INDEPENDENT if unseen else "")
     own = {name: load_own(name) for name in search.policies}
-    replayer = Replayer([correctness, *unseen, "citation_recall", "words"], search.tree.exploration, own, settings.seed)
+    withheld = failing(group.controls_of(System(WHOLE_TREE)), precision)
+    judged = ["citation_recall"] if withheld else ["citation_recall", precision]
+    replayer = Replayer([correctness, *unseen, *judged, "words"], search.tree.exploration, own, settings.seed)
     samples, budget = replayed(trees, replayer), main_budget(next(iter(trees.values())))
 
     # The reward's own judge never leads.
-    metrics = [*unseen, correctness, "citation_recall"]
+    metrics = [*unseen, correctness, *judged]
     systems = {System(setting.policy): scores for setting, scores in samples.items() if _is_compared(setting, budget)}
     # Every policy's answer is a path of the whole tree, and so rests on its controls.
     names = frozenset(map(str, systems))
@@ -194,5 +197,6 @@ def describe(run: SearchRuns, group: Group, settings: Settings) -> Subsection:
         _exhibits(group, samples, metrics, budget),
         _room(of_policies, metrics),
         _ranking(group, trees, metrics),
+        Subsection([f"The policies' citation precision is withheld: {in_words(withheld)}."] if withheld else []),
     ]
     return sum(parts, Subsection())

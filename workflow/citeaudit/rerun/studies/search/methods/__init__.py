@@ -9,12 +9,16 @@ from typing import Any
 from citeaudit.own_code import is_own
 from citeaudit.rerun.studies.search.tree.replay import expansions_in
 
-WHOLE_TREE = "whole-tree"
+WHOLE_TREE, CITE_FIRST = "whole-tree", "cite-first"
 
 
 def _full(search: Any, **tree: int) -> dict[str, Any]:
     rewards = {"generation_reward": search.generation_reward, "judge": search.judge}
     return {"kind": "tree", "tree": search.tree.model_copy(update=tree), **rewards}
+
+
+def _one_path(search: Any) -> dict[str, Any]:
+    return _full(search, children=1, iterations=search.writing.depth) | {"generation_reward": None, "judge": None}
 
 
 def _one_pass(search: Any) -> dict[str, Any]:
@@ -30,9 +34,8 @@ _NO_MODEL = {"model": None, "dtype": "float32", "writing": None}
 # ALCE condenses twice the passages that its vanilla reads.
 METHODS: dict[str, Callable[[Any], dict[str, Any]]] = {
     "think-cite": _full,
-    "no-search": lambda s: (
-        _full(s, children=1, iterations=s.writing.depth) | {"generation_reward": None, "judge": None}
-    ),
+    "no-search": _one_path,
+    CITE_FIRST: lambda s: _one_path(s) | {"writing": s.writing.model_copy(update={"citing": "first"})},
     "no-reflection": lambda s: _full(s, reflections=0),
     "no-generation-reward": lambda s: _full(s) | {"generation_reward": None},
     "no-attribution-reward": lambda s: _full(s) | {"judge": None},

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, TypeVar
 
-from citeaudit.engines.base import Request
+from citeaudit.engines.base import Continuation, Likelihood, Reply, Request
 from citeaudit.files import seed_from
 from citeaudit.rerun.studies.search.records import Cost, Step
 from citeaudit.rerun.studies.search.settings import Procedure, Prompt, Writing
@@ -58,6 +58,10 @@ class Writer:
     def shown(self) -> list[int]:
         return list(dict.fromkeys(position for step in [*self.remembered, self.step] for position in step.retrieved))
 
+    def _title_and_text(self, position: int) -> tuple[str, str]:
+        passage = self.problem.passages[position]
+        return passage.title, self.texts.get(position, passage.text)
+
     def _listing(self, passages: Iterable[tuple[str, str]]) -> str:
         return "\n".join(
             fill(self.prompts.passage, number=str(number), title=title, text=text)
@@ -84,11 +88,11 @@ class Writer:
         choices: tuple[str, ...] = (),
         **values: str,
     ) -> Routine[str]:
-        found, searches = self.problem.passages, (query for step in self.remembered for query in step.queries)
+        searches = (query for step in self.remembered for query in step.queries)
         values = {
             "question": self.problem.question,
             "answer": self._answer,
-            "passages": self._listing((found[n].title, self.texts.get(n, found[n].text)) for n in self.shown),
+            "passages": self._listing(map(self._title_and_text, self.shown)),
             "searches": "".join(fill(self.prompts.search, query=query) for query in searches),
         } | values
         messages = [
@@ -96,7 +100,7 @@ class Writer:
             *self._demonstrations("{passages}" in prompt.user),
             {"role": "user", "content": fill(prompt.user, **values)},
         ]
-        reply = yield Request(
+        reply: Reply = yield Request(
             messages,
             max_tokens,
             # A trailing space would be a token of its own, which no word naturally follows.
@@ -149,8 +153,22 @@ class Writer:
     def write_and_cite(self, attempt: int = 0) -> Routine[None]:
         yield from self.write(self.prompts.write[self.problem.task], attempt)
         if self.step.sentence and self.shown:
-            claim = claim_of(self.step.sentence, self.problem)
-            self.step.cited = yield from self.pick("cite", self.prompts.cite, self.shown, sentence=claim)
+            self.step.cited = yield from self.citations(claim_of(self.step.sentence, self.problem))
+
+    def citations(self, claim: str) -> Routine[list[int]]:
+        if self.writing.citing == "first":
+            return self.shown[: self.writing.citations]
+        if self.writing.citing == "likeliest":
+            return [(yield from self._likeliest_source(claim))]
+        return (yield from self.pick("cite", self.prompts.cite, self.shown, sentence=claim))
+
+    def _likeliest_source(self, claim: str) -> Routine[int]:
+        """Each passage is read alone, so that its place among the others cannot matter."""
+        passages = [self._listing([self._title_and_text(position)]) for position in self.shown]
+        likelihoods: list[Likelihood] = yield [Continuation(f"{passage}\n\n", claim) for passage in passages]
+        for one in likelihoods:
+            self.step.charge("policy", Cost(calls=1, prompt_tokens=one.prompt_tokens + one.tokens, seconds=one.seconds))
+        return max(zip(self.shown, likelihoods, strict=True), key=lambda pair: pair[1].log_probability)[0]
 
     def guarded(self, actions: Routine[None]) -> Routine[Step]:
         """A call that fails ends the answer, and leaves its reason on the step."""
