@@ -4,6 +4,7 @@ parts:
   - xquad-0-turns
   - xquad-1-turn
   - xquad-2-turns
+  - unbounded-0-turns
   - unbounded-2-turns
   - conformance
   - conformance-outlines
