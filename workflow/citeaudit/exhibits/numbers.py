@@ -2,10 +2,15 @@
 
 import math
 
+_FLOAT_ERROR = 1e-12
+
 
 def number(value: float | None, digits: int = 1, factor: float = 1.0, sign: bool = False) -> str:
     if value is None or math.isnan(value):
         return "n/a"
+    # The sign outlasts the rounding, so that an interval shows on which side of zero it ends.
+    if sign and value < -_FLOAT_ERROR:
+        return f"{value * factor:+,.{digits}f}"
     # Adding zero turns -0.0 into 0.0.
     return f"{round(value * factor, digits) + 0.0:{'+' if sign else ''},.{digits}f}"
 
