@@ -12,10 +12,10 @@ from citeaudit.rerun.stages.reference_parts import read_parts
 from citeaudit.rerun.stages.sources import FinishedCells
 from citeaudit.rerun.studies.search.analysis.node_scores import addresses, whole_trees
 from citeaudit.rerun.studies.search.analysis.policy_comparison import sibling_agreement
-from citeaudit.rerun.studies.search.analysis.replays import Replayer, Setting, reward_parts
+from citeaudit.rerun.studies.search.analysis.replays import PolicyReplayer, Setting, reward_parts
 from citeaudit.rerun.studies.search.records import SearchRecord
 from citeaudit.rerun.studies.search.tree import policies
-from citeaudit.rerun.studies.search.tree.replay import Replay, WholeTree
+from citeaudit.rerun.studies.search.tree.replay import TreeReplay, WholeTree
 from common import ROOT, edit
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -46,7 +46,7 @@ def random_tree(seed, ends=0.2):
 
 
 def scores(tree, **own):
-    return Replayer(["em_recall"], 0.2, own, 0).scores("q", tree)
+    return PolicyReplayer(["em_recall"], 0.2, own, 0).scores("q", tree)
 
 
 def test_greedy_falls_into_a_trap_that_a_wider_search_escapes():
@@ -82,7 +82,7 @@ def test_every_policy_falls_back_on_the_sentences_before_a_failed_call():
 @given(st.integers(0, 10**6), st.integers(3, 13))
 def test_best_of_n_pays_only_for_nodes_that_exist(seed, budget):
     tree = random_tree(seed, ends=0.6)
-    policies.best_of_n(replay := Replay(tree, tree.rewards(["generation_reward"]), [0, 1, 2], budget, seed))
+    policies.best_of_n(replay := TreeReplay(tree, tree.rewards(["generation_reward"]), [0, 1, 2], budget, seed))
     assert len(replay.written) == min(3 * budget, len(tree.nodes))
 
 
@@ -101,10 +101,10 @@ def test_each_policy_keeps_its_budget_and_with_the_whole_of_it_finds_the_best_re
     best = max(reward for address, reward in rewards.items() if tree.is_leaf(address))
     searches = [policies.beam, policies.best_of_n]
     for policy, budget in product([*searches, policies.greedy, policies.random_path, example["early"]], range(3, 14)):
-        answer = policy(replay := Replay(tree, rewards, [2, 0, 1], budget, seed))
+        answer = policy(replay := TreeReplay(tree, rewards, [2, 0, 1], budget, seed))
         assert answer.is_leaf and len(replay.written) <= 3 * budget
         assert answer.reward == best if budget == 13 and policy in searches else answer.reward <= best
-    *_, (answer, written) = policies.mcts_by_iteration(Replay(tree, rewards, [2, 0, 1], 13, seed), 0.2)
+    *_, (answer, written) = policies.mcts_by_iteration(TreeReplay(tree, rewards, [2, 0, 1], 13, seed), 0.2)
     assert answer.reward == best and len(written) == len(tree.nodes)
 
 
@@ -141,7 +141,7 @@ def test_a_replay_of_the_stored_numbers_is_the_live_search_and_a_users_policy_ne
     assert len(records) == 2
     for record in records:
         tree = trees[record.id]
-        replay = Replay(tree, tree.rewards(reward_parts("em_recall")["paper"]), [0, 1], 5, 0)
+        replay = TreeReplay(tree, tree.rewards(reward_parts("em_recall")["paper"]), [0, 1], 5, 0)
         for answer, (chosen, written) in zip(record.answers, policies.mcts_by_iteration(replay, 0.2), strict=True):
             assert chosen.address == addresses(record)[answer.node]
             assert (

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from citeaudit.files import digest
 from citeaudit.rerun.compare.scored import Scored
 from citeaudit.rerun.studies.search.records import Cost, SearchRecord, Step
-from citeaudit.rerun.studies.search.tree.replay import Address, WholeTree
+from citeaudit.rerun.studies.search.tree.replay import NodeAddress, WholeTree
 from citeaudit.stats.samples import Scores
 
 _NODE = "node-"
 
 
-def addresses(record: SearchRecord) -> list[Address]:
-    found, born = list[Address](), Counter[int]()
+def addresses(record: SearchRecord) -> list[NodeAddress]:
+    found, born = list[NodeAddress](), Counter[int]()
     for node in record.tree:
         if node.parent is None:
             found.append(())
@@ -44,7 +44,7 @@ def node_views(record: SearchRecord, quality: dict[int | None, Scores]) -> Itera
 
 def whole_trees(cell: Scored) -> dict[str, WholeTree]:
     """By question."""
-    nodes = defaultdict[str, dict[Address, dict[str, float]]](dict)
+    nodes = defaultdict[str, dict[NodeAddress, dict[str, float]]](dict)
     for view, samples in cell.views.items():
         if view.startswith(_NODE):
             address = tuple(map(int, view.removeprefix(_NODE).split(".")))

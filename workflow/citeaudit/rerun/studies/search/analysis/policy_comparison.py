@@ -23,7 +23,7 @@ from citeaudit.rerun.studies.search.analysis.replays import (
     PAPERS_REWARD,
     RANDOM_PATH,
     TOKENS,
-    Replayer,
+    PolicyReplayer,
     Setting,
 )
 from citeaudit.rerun.studies.search.analysis.runs import SearchRuns
@@ -66,7 +66,7 @@ def _questions(own: list[str], budget: int) -> dict[str, tuple[str, list[tuple[s
     } | ({"own-policies": ("How does your policy compare?", [(MCTS, name) for name in own])} if own else {})
 
 
-def replayed(trees: dict[str, WholeTree], replayer: Replayer) -> dict[Setting, Samples]:
+def replayed(trees: dict[str, WholeTree], replayer: PolicyReplayer) -> dict[Setting, Samples]:
     """With the bound, which takes each metric's own best leaf, and so has no reward and no cost."""
     scores = defaultdict[Setting, dict[str, Scores]](dict)
     for question, tree in trees.items():
@@ -182,7 +182,7 @@ def describe(run: SearchRuns, group: Group, settings: Settings) -> Subsection:
     own = {name: load_own(name) for name in search.policies}
     withheld = failing(group.controls_of(System(WHOLE_TREE)), precision)
     judged = ["citation_recall"] if withheld else ["citation_recall", precision]
-    replayer = Replayer([correctness, *unseen, *judged, "words"], search.tree.exploration, own, settings.seed)
+    replayer = PolicyReplayer([correctness, *unseen, *judged, "words"], search.tree.exploration, own, settings.seed)
     samples, budget = replayed(trees, replayer), main_budget(next(iter(trees.values())))
 
     # The reward's own judge never leads.

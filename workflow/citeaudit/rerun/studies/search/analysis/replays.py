@@ -11,10 +11,10 @@ from citeaudit.errors import InputError
 from citeaudit.files import seed_from
 from citeaudit.rerun.studies.search.tree import policies
 from citeaudit.rerun.studies.search.tree.replay import (
-    Address,
+    NodeAddress,
     OverBudget,
-    Replay,
     ReplayedNode,
+    TreeReplay,
     WholeTree,
     expansions_in,
 )
@@ -44,7 +44,7 @@ class Setting(NamedTuple):
 class _Outcome(NamedTuple):
     """Where a search's answer ends, and the tokens of all that it wrote."""
 
-    address: Address
+    address: NodeAddress
     tokens: float
 
 
@@ -69,7 +69,7 @@ def _orders(children: int) -> list[Sequence[int]]:
 
 
 def _stopping_early(
-    outcomes: Sequence[_Outcome], tree: WholeTree, rewards: Mapping[Address, float]
+    outcomes: Sequence[_Outcome], tree: WholeTree, rewards: Mapping[NodeAddress, float]
 ) -> Iterator[_Outcome]:
     stopped = None
     for outcome in outcomes:
@@ -78,7 +78,7 @@ def _stopping_early(
         yield stopped or outcome
 
 
-def _outcome(name: str, policy: policies.Policy, replay: Replay, tree: WholeTree) -> _Outcome:
+def _outcome(name: str, policy: policies.Policy, replay: TreeReplay, tree: WholeTree) -> _Outcome:
     try:
         answer = policy(replay)
     except OverBudget:
@@ -91,7 +91,7 @@ def _outcome(name: str, policy: policies.Policy, replay: Replay, tree: WholeTree
 
 
 @dataclass(frozen=True)
-class Replayer:
+class PolicyReplayer:
     """`metrics` are those of the answer, the first being its correctness. `own` are a user's policies."""
 
     metrics: Sequence[str]
@@ -111,10 +111,10 @@ class Replayer:
         return {setting: self._mean(tree, own) for setting, own in outcomes.items()}
 
     def _outcomes(
-        self, tree: WholeTree, rewards: Mapping[Address, float], order: Sequence[int], seed: int
+        self, tree: WholeTree, rewards: Mapping[NodeAddress, float], order: Sequence[int], seed: int
     ) -> Iterator[tuple[str, int, _Outcome]]:
-        def replay(expansions: int) -> Replay:
-            return Replay(tree, rewards, order, expansions, seed)
+        def replay(expansions: int) -> TreeReplay:
+            return TreeReplay(tree, rewards, order, expansions, seed)
 
         whole = expansions_in(tree.children, tree.depth)
         budgets = range(tree.depth, whole + 1)

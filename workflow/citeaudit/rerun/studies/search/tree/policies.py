@@ -5,9 +5,9 @@ from contextlib import suppress
 from itertools import product
 
 from citeaudit.rerun.studies.search.tree import mcts
-from citeaudit.rerun.studies.search.tree.replay import OverBudget, Replay, ReplayedNode
+from citeaudit.rerun.studies.search.tree.replay import OverBudget, ReplayedNode, TreeReplay
 
-Policy = Callable[[Replay], ReplayedNode]
+Policy = Callable[[TreeReplay], ReplayedNode]
 # The authors' code stops once a finished answer has a higher value.
 STOP_ABOVE = 1.0
 
@@ -17,7 +17,7 @@ def _ranked(nodes: Iterable[ReplayedNode]) -> list[ReplayedNode]:
     return sorted(nodes, key=lambda node: (bool(node.error), -node.reward))
 
 
-def random_path(replay: Replay) -> ReplayedNode:
+def random_path(replay: TreeReplay) -> ReplayedNode:
     """No search at all."""
     node = replay.root
     while not node.is_leaf:
@@ -25,14 +25,14 @@ def random_path(replay: Replay) -> ReplayedNode:
     return node
 
 
-def greedy(replay: Replay) -> ReplayedNode:
+def greedy(replay: TreeReplay) -> ReplayedNode:
     node = replay.root
     while not node.is_leaf:
         node = _ranked(node.expand())[0]
     return node
 
 
-def beam(replay: Replay) -> ReplayedNode:
+def beam(replay: TreeReplay) -> ReplayedNode:
     """The expansions are shared evenly among the levels. What a level cannot use goes to the deeper ones."""
     left, growing, leaves = replay.expansions, [replay.root], []
     for levels_left in range(replay.depth, 0, -1):
@@ -44,7 +44,7 @@ def beam(replay: Replay) -> ReplayedNode:
     return _ranked(leaves)[0]
 
 
-def best_of_n(replay: Replay) -> ReplayedNode:
+def best_of_n(replay: TreeReplay) -> ReplayedNode:
     """As many different random paths as the budget pays for. A start that they share is paid for once."""
     paths = list(product(range(replay.children), repeat=replay.depth))
     replay.random.shuffle(paths)
@@ -58,7 +58,7 @@ def best_of_n(replay: Replay) -> ReplayedNode:
     return _ranked(leaves)[0]
 
 
-def exhaustive(replay: Replay) -> ReplayedNode:
+def exhaustive(replay: TreeReplay) -> ReplayedNode:
     """It needs the budget of the whole tree."""
 
     def leaves(node: ReplayedNode) -> list[ReplayedNode]:
@@ -67,11 +67,11 @@ def exhaustive(replay: Replay) -> ReplayedNode:
     return _ranked(leaves(replay.root))[0]
 
 
-def _recall(expansions: Sequence[mcts.Expansion[Replay, ReplayedNode]]) -> list[ReplayedNode]:
+def _recall(expansions: Sequence[mcts.Expansion[TreeReplay, ReplayedNode]]) -> list[ReplayedNode]:
     return [(one.moves[-1] if one.moves else one.problem.root).child(one.address[-1]) for one in expansions]
 
 
-def mcts_by_iteration(replay: Replay, exploration: float) -> Iterator[tuple[ReplayedNode, list[ReplayedNode]]]:
+def mcts_by_iteration(replay: TreeReplay, exploration: float) -> Iterator[tuple[ReplayedNode, list[ReplayedNode]]]:
     """The live search's own code. After each iteration: its answer, and all that it has written."""
     [tree] = mcts.search(
         [replay],

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
-Address = tuple[int, ...]
+NodeAddress = tuple[int, ...]
 NodeScores = Mapping[str, float]
 
 
@@ -20,24 +20,24 @@ def expansions_in(children: int, depth: int) -> int:
 class WholeTree:
     """`nodes` has all but the root, each under the numbers of the children that lead to it."""
 
-    nodes: Mapping[Address, NodeScores]
+    nodes: Mapping[NodeAddress, NodeScores]
     children: int
     depth: int
 
-    def is_leaf(self, address: Address) -> bool:
+    def is_leaf(self, address: NodeAddress) -> bool:
         return len(address) == self.depth or bool(address and self.nodes[address]["end"])
 
-    def answer(self, address: Address) -> NodeScores:
+    def answer(self, address: NodeAddress) -> NodeScores:
         """Where a call failed, the answer is what was written before it, as in a live search."""
         return self.nodes[address[:-1] if address[:-1] and self.nodes[address]["failed"] else address]
 
-    def leaves(self, under: Address = ()) -> list[NodeScores]:
+    def leaves(self, under: NodeAddress = ()) -> list[NodeScores]:
         below = (address for address in self.nodes if address[: len(under)] == under)
         return [self.answer(address) for address in below if self.is_leaf(address)]
 
-    def rewards(self, parts: Sequence[str]) -> dict[Address, float]:
+    def rewards(self, parts: Sequence[str]) -> dict[NodeAddress, float]:
         """The sum of these scores for each node. An end takes its parent's."""
-        rewards: dict[Address, float] = {(): 0.0}
+        rewards: dict[NodeAddress, float] = {(): 0.0}
         for address in sorted(self.nodes):
             own = self.nodes[address]
             rewards[address] = rewards[address[:-1]] if own["end"] else sum(own[part] for part in parts)
@@ -48,19 +48,19 @@ class OverBudget(Exception):
     """A policy asked for more nodes than its expansions pay for."""
 
 
-class Replay:
+class TreeReplay:
     """One search of one tree: all that a policy is given. `order` renumbers the children of every node."""
 
     def __init__(
-        self, tree: WholeTree, rewards: Mapping[Address, float], order: Sequence[int], expansions: int, seed: int
+        self, tree: WholeTree, rewards: Mapping[NodeAddress, float], order: Sequence[int], expansions: int, seed: int
     ) -> None:
         self.expansions, self.children, self.depth = expansions, tree.children, tree.depth
         self.random = Random(seed)
         self._tree, self._rewards, self._order = tree, rewards, order
         self.root = ReplayedNode(self, ())
-        self.written: dict[Address, ReplayedNode] = {}
+        self.written: dict[NodeAddress, ReplayedNode] = {}
 
-    def write(self, parent: Address, number: int) -> "ReplayedNode":
+    def write(self, parent: NodeAddress, number: int) -> "ReplayedNode":
         if self._tree.is_leaf(parent):
             raise IndexError("a leaf has no children")
         if (address := (*parent, self._order[number])) not in self.written:
@@ -73,7 +73,7 @@ class Replay:
 class ReplayedNode:
     """It shows its reward, and nothing of the scores by which its answer will be judged."""
 
-    def __init__(self, replay: Replay, address: Address) -> None:
+    def __init__(self, replay: TreeReplay, address: NodeAddress) -> None:
         self._replay, self.address = replay, address
         own = replay._tree.nodes.get(address, {})
         self.reward, self.is_leaf = replay._rewards[address], replay._tree.is_leaf(address)

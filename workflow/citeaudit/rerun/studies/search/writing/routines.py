@@ -8,11 +8,11 @@ from citeaudit.engines.base import Continuation, Engine, Request
 
 Returned = TypeVar("Returned")
 # A request is answered with its reply, and a list of continuations with their likelihoods.
-Call = Request | list[Continuation]
-Routine = Generator[Call, Any, Returned]
+ModelCall = Request | list[Continuation]
+Routine = Generator[ModelCall, Any, Returned]
 
 
-def _serve(engine: Engine, calls: dict[int, Call]) -> dict[int, Any]:
+def _serve(engine: Engine, calls: dict[int, ModelCall]) -> dict[int, Any]:
     requests = [call for call in calls.values() if isinstance(call, Request)]
     continuations = [one for call in calls.values() if isinstance(call, list) for one in call]
     replies = iter(engine.generate(requests))
