@@ -6,6 +6,7 @@ parts:
   - xquad-2-turns
   - unbounded-0-turns
   - unbounded-2-turns
+  - plain-examples
   - conformance
   - conformance-outlines
   - asqa-1
