@@ -519,3 +519,54 @@ citing-pilot:
     HuggingFaceTB/SmolLM2-360M-Instruct: a10cc1512eabd3dde888204e902eca88bddb4951
     MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli: 6f5cf0a2b59cabb106aca4c287eed12e357e90eb
     facebook/bart-large-mnli: d7645e127eaf1aefc7862fd59a17a5aa8558b8ce
+hotpotqa-0-turns:
+  data:
+    hotpotqa_train.json: 6c0e2689d03c94b3bb4d5f94ed806ea4f4eb4f46c12132f8e91df774ad5c5a22
+  generation:
+    causes: '1'
+    guided: '1'
+  libraries:
+    bm25s: 0.3.17
+    lm-format-enforcer: 0.11.3
+    outlines: 1.3.3
+    outlines-core: 0.2.14
+    pysbd: 0.3.4
+    tokenizers: 0.23.3
+    torch: 2.13.0
+    transformers: 5.27.1
+    xgrammar: 0.2.9
+  models:
+    HuggingFaceTB/SmolLM2-1.7B-Instruct: 31b70e2e869a7173562077fd711b654946d38674
+hotpotqa-2-turns:
+  data:
+    hotpotqa_train.json: 6c0e2689d03c94b3bb4d5f94ed806ea4f4eb4f46c12132f8e91df774ad5c5a22
+  generation:
+    causes: '1'
+    guided: '1'
+  libraries:
+    bm25s: 0.3.17
+    lm-format-enforcer: 0.11.3
+    outlines: 1.3.3
+    outlines-core: 0.2.14
+    pysbd: 0.3.4
+    tokenizers: 0.23.3
+    torch: 2.13.0
+    transformers: 5.27.1
+    xgrammar: 0.2.9
+  models:
+    HuggingFaceTB/SmolLM2-1.7B-Instruct: 31b70e2e869a7173562077fd711b654946d38674
+hotpotqa-pilot:
+  data:
+    musique_train.json: bca674746844637f5c68408a96b67bc0542d98e7c53715f3acafe144bd5e4ff4
+  generation:
+    causes: '1'
+    guided: '1'
+  libraries:
+    bm25s: 0.3.17
+    pysbd: 0.3.4
+    tokenizers: 0.23.3
+    torch: 2.13.0
+    transformers: 5.27.1
+    xgrammar: 0.2.9
+  models:
+    HuggingFaceTB/SmolLM2-1.7B-Instruct: 31b70e2e869a7173562077fd711b654946d38674

@@ -1,0 +1,2 @@
+extends: hotpotqa-0-turns
+guided: {turns: [2]}

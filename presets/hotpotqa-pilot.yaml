@@ -1,0 +1,6 @@
+# Do replies end, and cite, when the prompt asks for several IDs? HotpotQA has no development split, so MuSiQue stands in.
+extends: hotpotqa-0-turns
+guided:
+  runs: [{dataset: musique, model: HuggingFaceTB/SmolLM2-1.7B-Instruct, questions: 8}]
+  arms: [none, xgrammar]
+  turns: [0, 2]
