@@ -4,22 +4,28 @@ import re
 from itertools import product
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from citeaudit.errors import InputError
 from citeaudit.rerun.cells.reading import read_cell
+from citeaudit.rerun.compare.groups import Group, System
 from citeaudit.rerun.stages.reference_parts import read_parts
 from citeaudit.rerun.stages.sources import FinishedCells
+from citeaudit.rerun.studies.search.analysis import policy_comparison
 from citeaudit.rerun.studies.search.analysis.node_scores import addresses, whole_trees
 from citeaudit.rerun.studies.search.analysis.policy_comparison import sibling_agreement
 from citeaudit.rerun.studies.search.analysis.replays import PolicyReplayer, Setting, reward_parts
 from citeaudit.rerun.studies.search.records import SearchRecord
 from citeaudit.rerun.studies.search.tree import policies
 from citeaudit.rerun.studies.search.tree.replay import TreeReplay, WholeTree
+from citeaudit.stats.controls import Control
+from citeaudit.stats.intervals import estimate
+from citeaudit.stats.samples import RATE, collect
 from common import ROOT, edit
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from projects import change, make_missing, plan, publish, rows_of, take_scores
+from projects import change, default_settings, make_missing, plan, publish, rows_of, take_scores
 from tiny_models import tiny_model
 
 [EXAMPLE] = re.findall(r"```python\n# commit.py\n(.+?)```", (ROOT / "docs/search-policies.md").read_text(), re.DOTALL)
@@ -119,6 +125,25 @@ def test_each_policy_keeps_its_budget_and_with_the_whole_of_it_finds_the_best_re
 def test_a_policy_that_breaks_the_rules_is_named(policy, cause):
     with pytest.raises(InputError, match=f"the policy mine .*{cause}"):
         scores(random_tree(1, ends=0), mine=policy)
+
+
+@pytest.mark.parametrize(("failed", "given"), [(None, True), ("copy-passage", True), ("cite-first", False)])
+def test_the_replays_give_precision_unless_the_citations_are_no_better_than_the_first_shown(failed, given, monkeypatch):
+    tree = tree_of(a=0.5, b=0.4, aa=0.1, ab=0.2, ba=0.9, bb=0.3)
+    for own in tree.nodes.values():
+        own.update(citation_recall=1.0, citation_precision=0.5, words=4)
+    monkeypatch.setattr(policy_comparison, "whole_trees", lambda cell: {"q": tree, "r": tree})
+    run = SimpleNamespace(task="asqa", methods={"whole-tree": SimpleNamespace(views={"final": {}})})
+    samples = collect([{"q": {"failed": 0}, "r": {"failed": 0}}], {"failed": RATE})
+    found = estimate(samples["failed"])
+    controls = [
+        Control(name, "whole-tree", found, "", name != failed, "", frozenset({"citation_precision"}))
+        for name in ("copy-passage", "cite-first")
+    ]
+    group = Group("search", "data", "model", {System("whole-tree"): samples}, controls=controls)
+    compared = policy_comparison.describe(run, group, default_settings()).exhibits[0].rows
+    withheld_by = {row["withheld_by"] for row in compared if row["metric"] == "citation_precision"}
+    assert withheld_by == ({failed or ""} if given else set())
 
 
 def test_a_replay_of_the_stored_numbers_is_the_live_search_and_a_users_policy_needs_no_model(stored, tmp_path):

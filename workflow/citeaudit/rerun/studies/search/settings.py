@@ -166,6 +166,7 @@ class Search(StudySettings):
         "ratings",
     }
     choosing_questions = frozenset({"questions", "offset"})
+    suited_to_data = frozenset({"writing"})
 
     runs: list[SearchRun] = Field(default_factory=list)
     methods: Methods

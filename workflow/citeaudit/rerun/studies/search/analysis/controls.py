@@ -6,6 +6,7 @@ from math import nan
 
 import numpy as np
 
+from citeaudit.exhibits.numbers import interval
 from citeaudit.rerun.compare.groups import FAILED_AT_MOST, Group
 from citeaudit.rerun.studies.search.analysis.node_scores import whole_trees
 from citeaudit.rerun.studies.search.analysis.runs import SearchRuns
@@ -69,7 +70,7 @@ def _gain(run: SearchRuns, base: str, method: str, metric: str) -> tuple[Estimat
     if not {base, method} <= run.methods.keys():
         return _UNMEASURED, f"{method} and {base} were not both run"
     gain = paired_difference(*(run.methods[name].views[FINAL][metric] for name in (base, method)))
-    detail = f"it gains {gain.difference * 100:+.1f} [{gain.low * 100:+.1f}, {gain.high * 100:+.1f}] points"
+    detail = f"it gains {interval(gain.difference, gain.low, gain.high, 1, 100, sign=True)} points"
     return Estimate(gain.difference, gain.low, gain.high, gain.n, gain.method), detail
 
 

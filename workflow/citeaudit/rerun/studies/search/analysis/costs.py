@@ -9,7 +9,7 @@ from citeaudit.rerun.compare.findings import Subsection
 from citeaudit.rerun.compare.groups import Group
 from citeaudit.rerun.studies.search.analysis.runs import SearchRuns
 from citeaudit.rerun.studies.search.analysis.scoring import COSTS, FINAL
-from citeaudit.rerun.studies.search.methods import CITE_FIRST, is_search
+from citeaudit.rerun.studies.search.methods import BADLY_CITING, is_search
 from citeaudit.rerun.studies.search.metrics import INDEPENDENT
 from citeaudit.scoring.answers.metrics import CORRECTNESS
 from citeaudit.stats.intervals import estimate
@@ -49,9 +49,7 @@ def quality_against_tokens(run: SearchRuns, group: Group) -> Subsection:
     if "think-cite" not in run.methods:
         return Subsection()
     stages = [("think-cite", view) for view in run.methods["think-cite"].views if view.isdecimal()]
-    stages += [
-        (name, FINAL) for name in run.methods if not is_search(name) and name not in ("wrong-passage", CITE_FIRST)
-    ]
+    stages += [(name, FINAL) for name in run.methods if not is_search(name) and name not in BADLY_CITING]
     wanted = (CORRECTNESS[run.task], "citation_recall", "citation_recall" + INDEPENDENT)
     panels = {metric: Panel(metric, []) for metric in wanted if metric in run.methods["think-cite"].views[FINAL]}
     rows, shown = [], []

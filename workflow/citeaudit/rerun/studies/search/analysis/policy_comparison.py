@@ -13,6 +13,7 @@ from citeaudit.rerun.compare.estimates import ESTIMATE_COLUMNS, INTERVAL_NOTE, w
 from citeaudit.rerun.compare.findings import COMPARISON_COLUMNS, Subsection
 from citeaudit.rerun.compare.groups import Contrast, Group, Samples, System
 from citeaudit.rerun.settings import Settings
+from citeaudit.rerun.studies.search.analysis import simulated_policies
 from citeaudit.rerun.studies.search.analysis.node_scores import whole_trees
 from citeaudit.rerun.studies.search.analysis.replays import (
     BEAM,
@@ -28,7 +29,7 @@ from citeaudit.rerun.studies.search.analysis.replays import (
 )
 from citeaudit.rerun.studies.search.analysis.runs import SearchRuns
 from citeaudit.rerun.studies.search.analysis.scoring import FINAL
-from citeaudit.rerun.studies.search.methods import WHOLE_TREE
+from citeaudit.rerun.studies.search.methods import CITE_FIRST, WHOLE_TREE
 from citeaudit.rerun.studies.search.metrics import INDEPENDENT, SEARCH_METRICS
 from citeaudit.rerun.studies.search.settings import Search
 from citeaudit.rerun.studies.search.tree.replay import WholeTree, expansions_in
@@ -180,7 +181,7 @@ def describe(run: SearchRuns, group: Group, settings: Settings) -> Subsection:
     unseen = [name for name in ["citation_recall" + INDEPENDENT] if name in cell.views[FINAL]]
     precision = "citation_precision" + (INDEPENDENT if unseen else "")
     own = {name: load_own(name) for name in search.policies}
-    withheld = failing(group.controls_of(System(WHOLE_TREE)), precision)
+    withheld = [one for one in failing(group.controls_of(System(WHOLE_TREE)), precision) if one.control == CITE_FIRST]
     judged = ["citation_recall"] if withheld else ["citation_recall", precision]
     replayer = PolicyReplayer([correctness, *unseen, *judged, "words"], search.tree.exploration, own, settings.seed)
     samples, budget = replayed(trees, replayer), main_budget(next(iter(trees.values())))
@@ -192,11 +193,15 @@ def describe(run: SearchRuns, group: Group, settings: Settings) -> Subsection:
     names = frozenset(map(str, systems))
     controls = [replace(control, applies_to=names) for control in group.controls_of(System(WHOLE_TREE))]
     of_policies = replace(group, systems=systems, controls=controls)
+    simulator = simulated_policies.Simulator(
+        [*unseen, "citation_recall"], search.generation_reward.form, search.tree.exploration, settings.seed
+    )
     parts = [
         _comparisons(of_policies, metrics, settings, budget),
         _exhibits(group, samples, metrics, budget),
         _room(of_policies, metrics),
         _ranking(group, trees, metrics),
+        simulated_policies.describe(group, trees, samples, simulator, settings.statistics.margins),
         Subsection([f"The policies' citation precision is withheld: {in_words(withheld)}."] if withheld else []),
     ]
     return sum(parts, Subsection())

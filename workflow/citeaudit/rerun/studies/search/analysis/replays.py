@@ -29,10 +29,15 @@ MCTS, RANDOM_PATH, GREEDY, BEAM, BEST_OF_N, EXHAUSTIVE = (
     "best-of-n",
     "exhaustive",
 )
-PAPERS_REWARD = "paper"
+PAPERS_REWARD, PAPERS_PARTS = "paper", ("attribution_reward", "generation_reward")
 OTHER_EXPLORATIONS = (0.0, 0.5, 1.0, 2.0)
 _MOST_ORDERS = 24
-_OURS = {RANDOM_PATH: policies.random_path, GREEDY: policies.greedy, BEAM: policies.beam, BEST_OF_N: policies.best_of_n}
+SIMPLER = {
+    RANDOM_PATH: policies.random_path,
+    GREEDY: policies.greedy,
+    BEAM: policies.beam,
+    BEST_OF_N: policies.best_of_n,
+}
 
 
 class Setting(NamedTuple):
@@ -54,7 +59,7 @@ def _spent(tree: WholeTree, answer: ReplayedNode, written: Iterable[ReplayedNode
 
 def reward_parts(correctness: str) -> dict[str, tuple[str, ...]]:
     return {
-        PAPERS_REWARD: ("attribution_reward", "generation_reward"),
+        PAPERS_REWARD: PAPERS_PARTS,
         "attribution": ("attribution_reward",),
         "generation": ("generation_reward",),
         "oracle": (correctness,),
@@ -126,7 +131,7 @@ class PolicyReplayer:
         searches[f"{MCTS}:stopping"] = list(_stopping_early(searches[MCTS], tree, rewards))
         for name, outcomes in searches.items():
             yield from ((name, budget, outcomes[budget - 1]) for budget in budgets)
-        for name, policy in {**_OURS, **self.own}.items():
+        for name, policy in {**SIMPLER, **self.own}.items():
             yield from ((name, budget, _outcome(name, policy, replay(budget), tree)) for budget in budgets)
         yield EXHAUSTIVE, whole, _outcome(EXHAUSTIVE, policies.exhaustive, replay(whole), tree)
 

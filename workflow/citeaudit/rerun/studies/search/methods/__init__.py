@@ -10,6 +10,8 @@ from citeaudit.own_code import is_own
 from citeaudit.rerun.studies.search.tree.replay import expansions_in
 
 WHOLE_TREE, CITE_FIRST = "whole-tree", "cite-first"
+# The controls that cite badly on purpose, and so are no rivals to a search.
+BADLY_CITING = ("wrong-passage", CITE_FIRST)
 
 
 def _full(search: Any, **tree: int) -> dict[str, Any]:

@@ -1,0 +1,110 @@
+"""The policies on simulated trees of the paper's size. A simulation gives no verdict."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from statistics import fmean
+
+from citeaudit.exhibits.numbers import number
+from citeaudit.exhibits.tables import Row, Table
+from citeaudit.files import seed_from
+from citeaudit.rerun.compare.estimates import ESTIMATE_COLUMNS, INTERVAL_NOTE, with_interval
+from citeaudit.rerun.compare.findings import Subsection
+from citeaudit.rerun.compare.groups import Group, Samples, System
+from citeaudit.rerun.studies.search.analysis.replays import MCTS, PAPERS_PARTS, PAPERS_REWARD, SIMPLER, Setting
+from citeaudit.rerun.studies.search.methods import WHOLE_TREE
+from citeaudit.rerun.studies.search.tree import policies
+from citeaudit.rerun.studies.search.tree.replay import NodeScores, TreeReplay, WholeTree, expansions_in
+from citeaudit.rerun.studies.search.tree.simulation import SentenceChain
+from citeaudit.stats.controls import failing, in_words
+from citeaudit.stats.intervals import estimate
+from citeaudit.stats.samples import COUNT, RATE, Scores, collect
+
+PAPERS_CHILDREN, PAPERS_DEPTH, PAPERS_BUDGETS = 3, 6, (6, 12, 18, 24, 30)
+_TREES_A_QUESTION = 8
+
+
+@dataclass(frozen=True)
+class Simulator:
+    """`rates` are the judges' citation recalls, and `form` is that of R_g."""
+
+    rates: Sequence[str]
+    form: str
+    exploration: float
+    seed: int
+
+    def _answers(self, tree: WholeTree, budgets: Sequence[int], seed: int) -> Iterator[tuple[Setting, NodeScores]]:
+        rewards, order = tree.rewards(PAPERS_PARTS), range(tree.children)
+        searched = [*policies.mcts_by_iteration(TreeReplay(tree, rewards, order, budgets[-1], seed), self.exploration)]
+        for budget in budgets:
+            found = {name: policy(TreeReplay(tree, rewards, order, budget, seed)) for name, policy in SIMPLER.items()}
+            found[MCTS], _ = searched[budget - 1]
+            for name, node in found.items():
+                yield Setting(name, PAPERS_REWARD, budget), tree.answer(node.address)
+
+    def curves(self, trees: Mapping[str, WholeTree], depth: int, budgets: Sequence[int]) -> dict[Setting, Samples]:
+        """A question's score is the mean over several trees that are simulated from its own."""
+        scales = dict.fromkeys(self.rates, RATE) | {"sentences": COUNT}
+        scores = defaultdict[Setting, dict[str, Scores]](dict)
+        for question, tree in trees.items():
+            chain, answers = SentenceChain(tree, self.rates, self.form), defaultdict[Setting, list[NodeScores]](list)
+            for draw in range(_TREES_A_QUESTION):
+                seed = seed_from(self.seed, question, "simulation", draw)
+                for setting, answer in self._answers(chain.grow(depth, Random(seed)), budgets, seed + 1):
+                    answers[setting].append(answer)
+            for setting, own in answers.items():
+                scores[setting][question] = {name: fmean(answer[name] for answer in own) for name in scales}
+        return {setting: collect([own], scales) for setting, own in scores.items()}
+
+
+def _rows(group: Group, depth: int, curves: Mapping[Setting, Samples]) -> Iterator[Row]:
+    controls = group.controls_of(System(WHOLE_TREE))
+    for setting, samples in curves.items():
+        for metric, sample in samples.items():
+            found = estimate(sample)
+            where = {"depth": depth, "policy": setting.policy, "expansions": setting.expansions, "metric": metric}
+            values = {name: getattr(found, name) for name in ESTIMATE_COLUMNS[1:]}
+            yield group.key | where | values | {"reason": in_words(failing(controls, metric))}
+
+
+def _shown(row: Row) -> dict[str, str]:
+    scale = COUNT if row["metric"] == "sentences" else RATE
+    return {name: str(row[name]) for name in ("depth", "expansions", "policy", "metric")} | {
+        "simulated": with_interval(row["value"], row["low"], row["high"], scale),
+        "measured": number(row["measured"], 1, 100) if "measured" in row else "",
+        "failed controls": row["reason"],
+    }
+
+
+def describe(
+    group: Group,
+    trees: Mapping[str, WholeTree],
+    measured: Mapping[Setting, Samples],
+    simulator: Simulator,
+    margins: Mapping[str, float],
+) -> Subsection:
+    """The paper's size is simulated only if the model gives back each measured curve, within the metric's margin."""
+    shape = next(iter(trees.values()))
+    if shape.children != PAPERS_CHILDREN or not 1 < shape.depth < PAPERS_DEPTH:
+        return Subsection()
+    budgets = range(shape.depth, expansions_in(shape.children, shape.depth) + 1)
+    rows = list(_rows(group, shape.depth, simulator.curves(trees, shape.depth, budgets)))
+    gaps = []
+    for row in (row for row in rows if row["metric"] in simulator.rates):
+        row["measured"] = measured[Setting(row["policy"], PAPERS_REWARD, row["expansions"])][row["metric"]].value
+        gaps.append((abs(row["value"] - row["measured"]), margins.get(row["metric"], 0.0)))
+    largest = number(max(gap for gap, _ in gaps), 1, 100)
+    sentence = f"A simulation of these trees is off the measured curves by up to {largest} points"
+    if all(gap <= margin for gap, margin in gaps):
+        rows += _rows(group, PAPERS_DEPTH, simulator.curves(trees, PAPERS_DEPTH, PAPERS_BUDGETS))
+        sentence += ". It is run at the paper's size too, and gives no verdict."
+    else:
+        sentence += ", which is beyond the margin. So the paper's size is not simulated."
+    fullest = ((shape.depth, budgets[-1]), (PAPERS_DEPTH, PAPERS_BUDGETS[-1]))
+    shown = [_shown(row) for row in rows if (row["depth"], row["expansions"]) in fullest]
+    caption = (
+        "A simulation, with the paper's reward; rates are in %. The CSV has smaller budgets too. "
+        f"{INTERVAL_NOTE} They leave out any error of the simulation's own model."
+    )
+    return Subsection([sentence], [Table("search_simulation", caption, rows, shown)])
