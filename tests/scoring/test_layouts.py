@@ -221,7 +221,7 @@ def test_our_own_cells_and_score_files_are_compared(stored, cli):
     searched = next(cell.path for cell in planned.cells if cell.kind == "search" and cell.labels.method == "vanilla")
     assert "citation_recall" in cli("score", searched, "--judge", "overlap", "--json")["metrics"]
 
-    scores = Path(ROOT, "results/reference/parts/xquad-2-turns/scores")
+    scores = Path(ROOT, "tests/fixtures/format-1-part/scores")
     files = [next(scores.glob(f"*_{arm}_*.csv")) for arm in ("lmfe", "xgrammar")]
     [found] = cli("compare", *files, "--metric", "success", "--json")["comparisons"]
     assert (found["n"], found["difference"]) == (232, pytest.approx(10 / 232))

@@ -11,7 +11,6 @@ from citeaudit.rerun.plan.plan import load_plan, saved
 from citeaudit.rerun.plan.preflight import preflight
 from citeaudit.rerun.stages.generate import run_task
 from citeaudit.rerun.studies.search.settings import TreeSettings
-from citeaudit.scoring.replies.form import Bounds
 from common import MODEL, ROOT, edit
 from projects import change, copy_settings, default_settings, plan, planned_by_snakemake
 from reference_run import parts
@@ -150,7 +149,7 @@ def test_each_layer_wins_over_the_one_before(tmp_path):
 
 def test_the_defaults_are_the_design_of_the_reference_run_with_no_bound():
     default, reference = default_settings(), {name: part.settings for name, part in parts().items()}
-    uncut = reference["xquad-0-turns"].guided.conversation.model_copy(update={"sentences": None, "bounds": Bounds()})
+    uncut = reference["unbounded-0-turns"].guided.conversation.model_copy(update={"sentences": None, "max_tokens": 320})
     assert default.guided.conversation == uncut
     for key in ("tree", "writing", "judge", "generation_reward", "rerank_samples"):
         assert getattr(default.search, key) == getattr(reference["asqa-1"].search, key)

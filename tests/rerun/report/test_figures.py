@@ -49,3 +49,13 @@ def laid_out(figure):
 def test_a_letter_that_the_font_lacks_is_no_warning(tmp_path):
     write_chart(Chart("chart", "", "bars", "success", [Panel("模型 मॉडल", [Point("a", "b", 0.5)])]), tmp_path)
     assert {path.suffix for path in tmp_path.iterdir()} == {".svg", ".pdf", ".png", ".txt"}
+
+
+@pytest.mark.parametrize("failed", [False, True])
+def test_only_a_bar_whose_control_failed_is_hatched(failed, tmp_path, monkeypatch):
+    drawn = []
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: drawn.append(figure))
+    points = [Point("a", "0", 0.25), Point("b", "0", 0.5, failed_control=failed)]
+    write_chart(Chart("chart", "", "bars", "success", [Panel("", points)]), tmp_path)
+    assert [bar.get_height() for bar in drawn[0].axes[0].patches if bar.get_hatch()] == [0.5] * failed
+    assert ("a control failed" in [text.get_text() for text in drawn[0].legends[0].texts]) == failed

@@ -149,7 +149,7 @@ def test_the_four_parts_have_one_design_and_ask_each_question_once():
     assert asked == list(range(100 - quarters[0].development))
 
 
-@pytest.mark.parametrize("preset", ["xquad-1-turn", "asqa-1"])
+@pytest.mark.parametrize("preset", ["unbounded-2-turns", "asqa-1"])
 def test_a_part_that_is_made_again_today_joins_the_others_and_keeps_its_amendment(preset, tmp_path):
     folder = shutil.copytree(REFERENCE / "parts", tmp_path / "parts").parent
     shutil.copy(REFERENCE / "amendments.yaml", folder)

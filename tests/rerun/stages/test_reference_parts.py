@@ -88,6 +88,33 @@ def test_parts_on_other_questions_or_another_revision_are_refused(in_parts):
         joined(list(read_parts(KEPT).values()))
 
 
+def test_parts_may_be_written_differently_only_on_other_data():
+    first = read_parts(ROOT / "results/reference/parts/asqa-1")["asqa-1"]
+    search = first.settings.search
+
+    def citing_otherwise(dataset):
+        runs = [search.runs[0].model_copy(update={"dataset": dataset})]
+        own = search.model_copy(update={"runs": runs, "writing": search.writing.model_copy(update={"citing": "first"})})
+        return replace(first, settings=first.settings.model_copy(update={"search": own}), scored=[])
+
+    assert len(joined([first, citing_otherwise("qampari")]).scored) == len(first.scored)
+    with pytest.raises(InputError, match=r"differ in search\.writing on asqa"):
+        joined([first, citing_otherwise("asqa")])
+
+
+def test_a_part_of_the_release_opens_and_a_gap_that_its_bound_may_have_made_decides_nothing(tmp_path):
+    """Two cells of xquad-2-turns, as commit f873415 stored them."""
+    found = tables(shutil.copytree(ROOT / "tests/fixtures/format-1-part", tmp_path / "part"))
+
+    def rows(table, **wanted):
+        return [row for row in csv.DictReader(found[table].splitlines()) if wanted.items() <= row.items()]
+
+    wrong_ids = {"family": "backends-differ", "metric": "false_positives_per_reference"}
+    [gap], [ruling] = rows("comparisons.csv", **wrong_ids), rows("claims.csv", **wrong_ids)
+    assert (gap["verdict"], float(gap["difference"])) == ("lower", pytest.approx(-17 / 232))
+    assert ruling["verdict"] == "inconclusive" and "bound" in ruling["reason"]
+
+
 def asking(**questions):
     run = load_settings(Path("params.yaml")).search.runs[0].model_dump()
     return {"search": {"runs": [run | {"questions": None} | questions]}}

@@ -6,13 +6,17 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Point:
-    """`place` is a category, or on a curve a number. With no interval, `low` and `high` are None."""
+    """`place` is a category, or on a curve a number. With no interval, `low` and `high` are None.
+
+    A bar with `failed_control` is hatched.
+    """
 
     series: str
     place: str | float
     value: float
     low: float | None = None
     high: float | None = None
+    failed_control: bool = False
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from citeaudit.rerun.report.names import plain
 _COLOURS = ["#777777", "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000"]
 _MARKERS = "osD^vP*X<>h"
 _DASHES = ["solid", (0, (1, 2)), (0, (5, 3)), (0, (7, 2, 1, 2))]
+_HATCHED = {"fill": False, "hatch": "//////", "linewidth": 0, "label": "a control failed"}
 _STYLE: dict[Any, Any] = {
     "font.size": 8,
     "axes.titlesize": 8,
@@ -70,6 +71,8 @@ def _draw_panel(axes: Any, chart: Chart, panel: Panel, every_series: list[str]) 
         slots = [places.index(point.place) - 0.4 + width * (index + 0.5) for point in points]
         if chart.kind == "bars":
             axes.bar(slots, values, width * 0.9, yerr=errors, capsize=2, error_kw={"linewidth": 0.8}, **style)
+            if failed := [n for n, point in enumerate(points) if point.failed_control]:
+                axes.bar([slots[n] for n in failed], [values[n] for n in failed], width * 0.9, **_HATCHED)
         elif chart.kind == "forest":
             axes.errorbar(values, slots, xerr=errors, linestyle="", **marks, **style)
         else:

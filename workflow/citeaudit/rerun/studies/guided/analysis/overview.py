@@ -14,7 +14,7 @@ from citeaudit.rerun.compare.groups import Contrast, Group, System
 from citeaudit.rerun.studies.guided.analysis.questions import OUTCOMES
 from citeaudit.rerun.studies.guided.analysis.runs import GuidedRuns
 from citeaudit.scoring.replies.baselines import BASELINES, baseline_samples
-from citeaudit.stats.controls import in_words
+from citeaudit.stats.controls import failing, in_words
 from citeaudit.stats.paired import paired_difference
 from citeaudit.text import count
 
@@ -72,8 +72,11 @@ def _range_of(estimates: Estimates, arms: list[str], turns: int, metric: str) ->
     return ", and ".join(parts)
 
 
-def _panel(title: str, run: GuidedRuns, estimates: Estimates, metric: str) -> Panel:
-    bars = [Point(s.arm, str(s.turns), e.value, e.low, e.high) for (s, m), e in estimates.of.items() if m == metric]
+def _panel(title: str, run: GuidedRuns, group: Group, estimates: Estimates, metric: str) -> Panel:
+    bars = []
+    for system in group.systems:
+        found, failed = estimates.of[system, metric], failing(group.controls_of(system), metric)
+        bars.append(Point(system.arm, str(system.turns), found.value, found.low, found.high, bool(failed)))
     lines = [
         (BASELINES[name], own[metric].value) for name, own in baseline_samples(run.layouts).items() if metric in own
     ]
@@ -89,22 +92,24 @@ def papers_exhibits(run: GuidedRuns, group: Group, estimates: Estimates) -> Subs
     ]
     caption = (
         "The paper's Table III as this run gives it, with the unguided column that it lacks: false positives per "
-        "gold reference, in %. The paper does not say which IDs are false, so both readings are given. An arm that "
+        "100 gold references. The paper does not say which IDs are false, so both readings are given. An arm that "
         f"cites nothing scores 0, so read it beside recall. {INTERVAL_NOTE}"
     )
     own = records(pd.concat(estimates.table[estimates.table.metric == metric] for metric in _FALSE_POSITIVES))
     table = Table("rerun_table_3", caption, own, shown, CELL_COLUMNS)
-    panel = _panel(group.title, run, estimates, "reference_recall")
+    panel = _panel(group.title, run, group, estimates, "reference_recall")
     caption = (
         "The paper's Figure 1 as this run gives it: gold references that were cited, with 95% intervals. The lines "
         "cite one passage with no model; a reply that lists several can pass them without reading."
     )
     chart = Chart("rerun_figure_1", caption, "bars", "correct references (%)", [panel], "example turns", 100)
     panels = [
-        Panel(f"IDs that are {what}", _panel("", run, estimates, m).points) for m, what in _FALSE_POSITIVES.items()
+        Panel(f"IDs that are {what}", _panel("", run, group, estimates, m).points)
+        for m, what in _FALSE_POSITIVES.items()
     ]
-    caption = f"{group.title}: false positives per gold reference under each reading, with 95% intervals."
-    wrong = Chart("rerun_false_positives", caption, "bars", "false positives (%)", panels, "example turns", 100)
+    caption = "False positives under each reading, with 95% intervals."
+    label = "IDs per 100 gold references"
+    wrong = Chart("rerun_false_positives", caption, "bars", label, panels, "example turns", 100, group.title)
     return Subsection([], [chart, wrong, table])
 
 
@@ -154,7 +159,7 @@ def _main_result(run: GuidedRuns, found: RunFindings) -> Chart:
         ("valid", "Replies that are JSON of the right shape"),
         ("success", "Replies that cite the right passage alone"),
     ):
-        whole = _panel(title, run, found.estimates, metric)
+        whole = _panel(title, run, found.group, found.estimates, metric)
         points = [point for point in whole.points if point.series in _PAPERS_ARMS] or whole.points
         lines = [line for line in whole.lines if line[0] in (BASELINES["random"], BASELINES["bm25"])]
         panels.append(Panel(title, points, lines=lines))
@@ -171,7 +176,7 @@ def across_runs(runs: list[tuple[GuidedRuns, RunFindings]]) -> list[Section]:
         ("guided_overview", "success", "cite a gold ID and no other"),
         ("guided_validity", "valid", "are whole, valid JSON"),
     ):
-        panels = [_panel(found.group.title, run, found.estimates, metric) for run, found in greedy]
+        panels = [_panel(found.group.title, run, found.group, found.estimates, metric) for run, found in greedy]
         lines = " The lines cite one passage with no model." * any(panel.lines for panel in panels)
         caption = f"Replies that {what}, with 95% intervals.{lines}"
         charts.append(Chart(name, caption, "bars", f"{metric} (%)", panels, "example turns", 100))
