@@ -6,6 +6,7 @@ from statistics import fmean
 
 import pytest
 from citeaudit.rerun.compare.groups import Group
+from citeaudit.rerun.studies.search.analysis import simulated_policies
 from citeaudit.rerun.studies.search.analysis.policy_comparison import replayed
 from citeaudit.rerun.studies.search.analysis.replays import PolicyReplayer, Setting
 from citeaudit.rerun.studies.search.analysis.simulated_policies import Simulator, describe
@@ -61,10 +62,20 @@ def test_an_end_keeps_its_parents_scores_and_has_no_children():
     assert [(leaf[RECALL], leaf["sentences"]) for leaf in leaves] == [(0.5, 2)] * 27
 
 
-def test_on_independent_sentences_the_curves_are_those_of_probability():
+def test_an_empty_sentence_does_not_make_the_next_count_for_more_than_one():
+    tree = tree_of(lambda address: (False, False, 0.0))
+    for address in ADDRESSES[12:]:
+        tree.nodes[address][RECALL] = 0.5
+    assert SentenceChain(tree, [RECALL], "shifted").grow(6, Random(0)).leaves()[0][RECALL] == pytest.approx(4 / 6)
+
+
+def independent_trees(questions):
     random = Random(0)
-    trees = {str(n): tree_of(lambda _: (good := random.random() < 0.3, good, 0.0)) for n in range(60)}
-    curves = SIMULATOR.curves(trees, 4, [4])
+    return {str(n): tree_of(lambda _: (good := random.random() < 0.3, good, 0.0)) for n in range(questions)}
+
+
+def test_on_independent_sentences_the_curves_are_those_of_probability():
+    curves = SIMULATOR.curves(independent_trees(60), 4, [4])
     assert curves[Setting("random-path", "paper", 4)][RECALL].value == pytest.approx(0.3, abs=0.05)
     assert curves[Setting("greedy", "paper", 4)][RECALL].value == pytest.approx(1 - 0.7**3, abs=0.05)
 
@@ -75,8 +86,14 @@ def test_the_papers_size_is_simulated_where_the_measured_curves_come_back():
     assert "no verdict" in sentence and (greedy["depth"], greedy["value"]) == (6, pytest.approx(2 / 6))
 
 
+def test_noise_alone_does_not_fail_the_check_on_a_pilot(monkeypatch):
+    monkeypatch.setattr(simulated_policies, "PAPERS_DEPTH", 4)
+    monkeypatch.setattr(simulated_policies, "_TREES_A_QUESTION", 2)
+    assert "no verdict" in simulated(independent_trees(12))[0]
+
+
 def test_it_is_not_where_the_trees_have_a_pattern_that_the_model_lacks():
     """The first sentence's R_g foretells which later ones are supported."""
     tree = tree_of(lambda address: (False, address[0] == 0, float(address == (0,))))
-    sentence, rows = simulated({"q": tree})
+    sentence, rows = simulated({str(n): tree for n in range(4)})
     assert "not simulated" in sentence and {row["depth"] for row in rows} == {3}

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from math import inf
 from random import Random
 from statistics import fmean
 
@@ -19,6 +20,7 @@ from citeaudit.rerun.studies.search.tree.replay import NodeScores, TreeReplay, W
 from citeaudit.rerun.studies.search.tree.simulation import SentenceChain
 from citeaudit.stats.controls import failing, in_words
 from citeaudit.stats.intervals import estimate
+from citeaudit.stats.paired import paired_difference
 from citeaudit.stats.samples import COUNT, RATE, Scores, collect
 
 PAPERS_CHILDREN, PAPERS_DEPTH, PAPERS_BUDGETS = 3, 6, (6, 12, 18, 24, 30)
@@ -65,16 +67,37 @@ def _rows(group: Group, depth: int, curves: Mapping[Setting, Samples]) -> Iterat
             found = estimate(sample)
             where = {"depth": depth, "policy": setting.policy, "expansions": setting.expansions, "metric": metric}
             values = {name: getattr(found, name) for name in ESTIMATE_COLUMNS[1:]}
-            yield group.key | where | values | {"reason": in_words(failing(controls, metric))}
+            yield group.key | where | values | {"interval": found.method, "reason": in_words(failing(controls, metric))}
 
 
 def _shown(row: Row) -> dict[str, str]:
     scale = COUNT if row["metric"] == "sentences" else RATE
     return {name: str(row[name]) for name in ("depth", "expansions", "policy", "metric")} | {
-        "simulated": with_interval(row["value"], row["low"], row["high"], scale),
+        "simulated": with_interval(row["value"], row["low"], row["high"], scale) + row["interval"].mark,
         "measured": number(row["measured"], 1, 100) if "measured" in row else "",
         "failed controls": row["reason"],
     }
+
+
+def _check(
+    simulated: Mapping[Setting, Samples],
+    measured: Mapping[Setting, Samples],
+    rates: Sequence[str],
+    margins: Mapping[str, float],
+) -> tuple[bool, str]:
+    """Whether some simulated figure is surely further than its margin from the measured one, and the largest gap."""
+    gaps = {
+        (setting, metric): paired_difference(measured[setting][metric], own[metric])
+        for setting, own in simulated.items()
+        for metric in rates
+    }
+    is_off = any(max(gap.low, -gap.high) > margins.get(metric, inf) for (_, metric), gap in gaps.items())
+    (setting, metric), gap = max(gaps.items(), key=lambda item: abs(item[1].difference))
+    return is_off, (
+        f"A simulation of these trees is furthest from the measured curves for {setting.policy} with "
+        f"{setting.expansions} expansions, by {with_interval(gap.difference, gap.low, gap.high, RATE, sign=True)} "
+        f"points of {metric}."
+    )
 
 
 def describe(
@@ -84,27 +107,25 @@ def describe(
     simulator: Simulator,
     margins: Mapping[str, float],
 ) -> Subsection:
-    """The paper's size is simulated only if the model gives back each measured curve, within the metric's margin."""
+    """The paper's size is not simulated if the model is shown to miss a measured curve."""
     shape = next(iter(trees.values()))
     if shape.children != PAPERS_CHILDREN or not 1 < shape.depth < PAPERS_DEPTH:
         return Subsection()
     budgets = range(shape.depth, expansions_in(shape.children, shape.depth) + 1)
-    rows = list(_rows(group, shape.depth, simulator.curves(trees, shape.depth, budgets)))
-    gaps = []
+    simulated = simulator.curves(trees, shape.depth, budgets)
+    rows = list(_rows(group, shape.depth, simulated))
     for row in (row for row in rows if row["metric"] in simulator.rates):
         row["measured"] = measured[Setting(row["policy"], PAPERS_REWARD, row["expansions"])][row["metric"]].value
-        gaps.append((abs(row["value"] - row["measured"]), margins.get(row["metric"], 0.0)))
-    largest = number(max(gap for gap, _ in gaps), 1, 100)
-    sentence = f"A simulation of these trees is off the measured curves by up to {largest} points"
-    if all(gap <= margin for gap, margin in gaps):
-        rows += _rows(group, PAPERS_DEPTH, simulator.curves(trees, PAPERS_DEPTH, PAPERS_BUDGETS))
-        sentence += ". It is run at the paper's size too, and gives no verdict."
+    is_off, sentence = _check(simulated, measured, simulator.rates, margins)
+    if is_off:
+        sentence += " A gap lies beyond its margin, so the paper's size is not simulated."
     else:
-        sentence += ", which is beyond the margin. So the paper's size is not simulated."
+        rows += _rows(group, PAPERS_DEPTH, simulator.curves(trees, PAPERS_DEPTH, PAPERS_BUDGETS))
+        sentence += " It is run at the paper's size too, and gives no verdict."
     fullest = ((shape.depth, budgets[-1]), (PAPERS_DEPTH, PAPERS_BUDGETS[-1]))
     shown = [_shown(row) for row in rows if (row["depth"], row["expansions"]) in fullest]
     caption = (
-        "A simulation, with the paper's reward; rates are in %. The CSV has smaller budgets too. "
+        "A simulation, which gives no verdict. The reward is the paper's; rates are in %. The CSV has more budgets. "
         f"{INTERVAL_NOTE} They leave out any error of the simulation's own model."
     )
     return Subsection([sentence], [Table("search_simulation", caption, rows, shown)])

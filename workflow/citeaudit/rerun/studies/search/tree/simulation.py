@@ -5,7 +5,8 @@ in the same state, drawn together, since siblings are alike. Levels below the re
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import product
 from random import Random
 
 from citeaudit.rerun.studies.search.tree.replay import NodeAddress, NodeScores, WholeTree
@@ -35,7 +36,8 @@ class SentenceChain:
 
     def __init__(self, tree: WholeTree, rates: Sequence[str], form: str) -> None:
         self._children, self._depth = tree.children, tree.depth
-        self._weights: dict[str, Weights] = dict.fromkeys([*rates, "attribution_reward"], _mean)
+        self._rates = [*rates, "attribution_reward"]
+        self._weights: dict[str, Weights] = dict.fromkeys(self._rates, _mean)
         self._weights["generation_reward"] = _GENERATION_REWARD[form]
         sentences = {address: self._sentence_at(address, tree.nodes) for address in sorted(tree.nodes)}
         self._siblings = defaultdict[tuple[int, bool], list[list[NodeScores]]](list)
@@ -51,6 +53,9 @@ class SentenceChain:
             for name, weights in self._weights.items():
                 of_parent, of_sentence = weights(len(address))
                 sentence[name] = (own[name] - of_parent * parent.get(name, 0.0)) / of_sentence
+            # A level is not always one statement, and a rate is then no mean over the levels.
+            for name in self._rates:
+                sentence[name] = min(max(sentence[name], 0.0), 1.0)
         return sentence
 
     def _answer(self, parent: NodeScores, sentence: NodeScores, level: int) -> NodeScores:
@@ -60,18 +65,20 @@ class SentenceChain:
             answer[name] = of_parent * parent.get(name, 0.0) + of_sentence * sentence.get(name, 0.0)
         return answer
 
-    def _draw(self, level: int, earned: bool, random: Random) -> list[NodeScores]:
-        """In any order, since the order decides ties. A state that the real tree lacks takes the other's."""
-        level = min(level, self._depth - 1)
-        siblings = random.choice(self._siblings[level, earned] or self._siblings[level, not earned])
-        return random.sample(siblings, len(siblings))
+    def _draws(self, level: int, earned: bool, random: Random) -> Iterator[list[NodeScores]]:
+        """Each set of siblings comes once before any comes again. Their own order decides ties, so it is drawn too."""
+        sets = self._siblings[level, earned] or self._siblings[level, not earned]
+        while True:
+            for siblings in random.sample(sets, len(sets)):
+                yield random.sample(siblings, len(siblings))
 
     def grow(self, depth: int, random: Random) -> WholeTree:
+        draws = {state: self._draws(*state, random) for state in product(range(self._depth), (False, True))}
         nodes: dict[NodeAddress, NodeScores] = {}
         growing: list[tuple[NodeAddress, bool]] = [((), False)]
         while growing:
             parent, earned = growing.pop()
-            for number, sentence in enumerate(self._draw(len(parent), earned, random)):
+            for number, sentence in enumerate(next(draws[min(len(parent), self._depth - 1), earned])):
                 address = (*parent, number)
                 nodes[address] = self._answer(nodes.get(parent, {}), sentence, len(address))
                 if len(address) < depth and not sentence["end"]:
