@@ -95,5 +95,5 @@ def test_noise_alone_does_not_fail_the_check_on_a_pilot(monkeypatch):
 def test_it_is_not_where_the_trees_have_a_pattern_that_the_model_lacks():
     """The first sentence's R_g foretells which later ones are supported."""
     tree = tree_of(lambda address: (False, address[0] == 0, float(address == (0,))))
-    sentence, rows = simulated({str(n): tree for n in range(4)})
+    sentence, rows = simulated({str(n): tree for n in range(12)})
     assert "not simulated" in sentence and {row["depth"] for row in rows} == {3}
