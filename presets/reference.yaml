@@ -1,10 +1,8 @@
 # The published study, whole: docs/findings.md. Running it makes every part's cells, and replaces the stored scores.
 # Each part is a preset too. `snakemake --cores all reference` only reads the stored scores.
 parts:
-  - xquad-0-turns
-  - xquad-1-turn
-  - xquad-2-turns
   - unbounded-0-turns
+  - unbounded-1-turn
   - unbounded-2-turns
   - plain-examples
   - conformance

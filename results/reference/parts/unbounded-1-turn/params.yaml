@@ -1,15 +1,19 @@
 # The settings of this part, as it was made.
-preset: xquad-0-turns
+format: 2
+complete: true
+preset: unbounded-1-turn
 seed: 0
-dtype: bfloat16
+dtype: float32
 pin_automatically: false
 audit_papers: true
+parts: []
+expected: null
 resources:
   threads: 2
-  mem_mb: 16000
+  mem_mb: 18000
   gpus: 0
   gpu_mb: null
-  batch: 60
+  batch: 58
 models: {}
 datasets:
   sample:
@@ -98,8 +102,7 @@ datasets:
     source: asqa_first_100_examples.json
     path: null
     corpus: null
-    about: a cut of ALCE with oracle passages, so scores are not comparable with
-      published ones
+    about: a cut of ALCE with oracle passages, so scores are not comparable with published ones
     size: null
   qampari:
     layout: qampari
@@ -110,8 +113,7 @@ datasets:
     source: qampari_first_100_examples.json
     path: null
     corpus: null
-    about: a cut of ALCE with oracle passages, so scores are not comparable with
-      published ones
+    about: a cut of ALCE with oracle passages, so scores are not comparable with published ones
     size: null
   eli5:
     layout: eli5
@@ -122,8 +124,7 @@ datasets:
     source: eli5_first_100_examples.json
     path: null
     corpus: null
-    about: a cut of ALCE with oracle passages, so scores are not comparable with
-      published ones
+    about: a cut of ALCE with oracle passages, so scores are not comparable with published ones
     size: null
   siu-rag-data:
     layout: own
@@ -191,6 +192,17 @@ datasets:
     corpus: null
     about: WiCE's test claims
     size: null
+  xquad-en-unbounded:
+    layout: squad
+    encoding: utf-8
+    sheet: null
+    columns: {}
+    absent_gold: refuse
+    source: xquad.en.json
+    path: null
+    corpus: null
+    about: English XQuAD with no bound on the answers
+    size: null
 statistics:
   margins:
     success: 0.05
@@ -236,6 +248,7 @@ statistics:
       paper: null
       expect: higher
       needs: any
+      amended: ''
     backends-differ:
       study: guided
       question: Do the paper's three backends differ?
@@ -255,6 +268,7 @@ statistics:
       paper: null
       expect: different
       needs: any
+      amended: ''
     lmfe-lowest-0-turn:
       study: guided
       question: ''
@@ -271,6 +285,7 @@ statistics:
       paper: null
       expect: lower
       needs: all
+      amended: ''
     lmfe-lowest-1-turn:
       study: guided
       question: ''
@@ -287,6 +302,7 @@ statistics:
       paper: null
       expect: lower
       needs: all
+      amended: ''
     lmfe-lowest-2-turn:
       study: guided
       question: ''
@@ -303,6 +319,7 @@ statistics:
       paper: null
       expect: lower
       needs: all
+      amended: ''
     turns-help:
       study: guided
       question: Do two example turns help?
@@ -323,6 +340,7 @@ statistics:
       paper: null
       expect: lower
       needs: all
+      amended: ''
     xgrammar-misses-more:
       study: guided
       question: ''
@@ -338,6 +356,7 @@ statistics:
       paper: null
       expect: higher
       needs: all
+      amended: ''
     grounding:
       study: guided
       question: Does allowing only the context's IDs help?
@@ -351,6 +370,7 @@ statistics:
       paper: null
       expect: different
       needs: all
+      amended: ''
     llguidance:
       study: guided
       question: ''
@@ -363,6 +383,7 @@ statistics:
       paper: null
       expect: different
       needs: all
+      amended: ''
     answer-quality:
       study: guided
       question: Does the answer suffer under guidance?
@@ -381,6 +402,25 @@ statistics:
       paper: null
       expect: nothing
       needs: all
+      amended: ''
+    own-backends:
+      study: guided
+      question: How does your backend compare?
+      metrics:
+      - success
+      - valid
+      - valid_success
+      - hallucination
+      pairs:
+      - - none
+        - own
+      - - xgrammar
+        - own
+      claims: []
+      paper: null
+      expect: different
+      needs: all
+      amended: ''
     gains-are-significant:
       study: search
       question: Does the search beat the baselines?
@@ -402,6 +442,7 @@ statistics:
       paper: null
       expect: higher
       needs: all
+      amended: ''
     other-baselines:
       study: search
       question: Does the search beat the other baselines that need no training?
@@ -428,6 +469,7 @@ statistics:
       paper: null
       expect: different
       needs: all
+      amended: ''
     saying-less:
       study: search
       question: Does the search say less than no search?
@@ -442,15 +484,18 @@ statistics:
       paper: null
       expect: different
       needs: all
+      amended: ''
     equal-tokens:
       study: search
-      question: ''
+      question: Does the search beat best-of-N?
       metrics:
       - em_recall
       - qampari_recall_top5
       - claim_recall
       - citation_recall
       - citation_precision
+      - citation_recall_independent
+      - citation_precision_independent
       pairs:
       - - rerank
         - think-cite
@@ -459,6 +504,7 @@ statistics:
       paper: null
       expect: nothing
       needs: all
+      amended: ''
     every-part-helps:
       study: search
       question: Does each part of the search help?
@@ -468,6 +514,8 @@ statistics:
       - claim_recall
       - citation_recall
       - citation_precision
+      - citation_recall_independent
+      - citation_precision_independent
       pairs:
       - - no-search
         - think-cite
@@ -482,6 +530,7 @@ statistics:
       paper: null
       expect: higher
       needs: all
+      amended: ''
     citations-improve:
       study: search
       question: Do citations improve for a judge that the search never saw?
@@ -489,13 +538,14 @@ statistics:
       - citation_recall_independent
       - citation_precision_independent
       pairs:
-      - - vanilla
+      - - no-search
         - think-cite
       claims:
       - citations-improve
       paper: null
       expect: higher
       needs: all
+      amended: ''
     reward-forms:
       study: search
       question: Does the form of R_g matter?
@@ -515,11 +565,35 @@ statistics:
       paper: null
       expect: nothing
       needs: all
+      amended: ''
+    own-methods:
+      study: search
+      question: How does your method compare?
+      metrics:
+      - em_recall
+      - qampari_recall_top5
+      - claim_recall
+      - citation_recall
+      - citation_precision
+      - citation_recall_independent
+      - citation_precision_independent
+      pairs:
+      - - vanilla
+        - own
+      - - rerank
+        - own
+      - - think-cite
+        - own
+      claims: []
+      paper: null
+      expect: different
+      needs: all
+      amended: ''
   extrapolate_to: 100000
   time_margin: 0.05
 guided:
   runs:
-  - dataset: xquad-en
+  - dataset: xquad-en-unbounded
     model: HuggingFaceTB/SmolLM2-1.7B-Instruct
     questions: 232
     split: test
@@ -533,7 +607,7 @@ guided:
   - llguidance
   - grounded
   turns:
-  - 0
+  - 1
   seeds: []
   temperature: 0.7
   extractor: tag
@@ -541,13 +615,10 @@ guided:
   timing:
     questions: 0
     turns: null
+  conformance: null
   rank_by: null
   conversation:
-    system: 'Answer the query from the documents in the context. Each document ends
-      with its ID, written as (doc_id)ID(/doc_id). Reply with one JSON object and
-      nothing else. It has two keys: "response", the answer in a few words, and "document_ids",
-      a list with only the ID of the document that states the answer, copied exactly
-      and written as (doc_id)ID(/doc_id).'
+    system: 'Answer the query from the documents in the context. Each document ends with its ID, written as (doc_id)ID(/doc_id). Reply with one JSON object and nothing else. It has two keys: "response", the answer in a few words, and "document_ids", a list with only the ID of the document that states the answer, copied exactly and written as (doc_id)ID(/doc_id).'
     user: "query: {q}\n\nrag ctx:\n{ctx}\n\nquery: {q}"
     passage: '{"text": "{text}", "document_id": "{id}"}'
     passages: 4
@@ -556,11 +627,11 @@ guided:
     reorder: false
     examples: 2
     example_form: json
-    max_tokens: 320
+    max_tokens: 512
     whitespace: default
     bounds:
-      answer_characters: 300
-      ids: 3
+      answer_characters: null
+      ids: null
     reply:
       json_schema: null
       answer_field: response
@@ -585,7 +656,7 @@ search:
     form: []
   development: 4
   baseline_passages: 5
-  rerank_samples: 4
+  rerank_samples: 9
   rules: alce
   judge: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli+excerpt
   independent_judge: facebook/bart-large-mnli+excerpt
@@ -593,36 +664,28 @@ search:
   ratings: null
   baseline_prompts:
     summary:
-      user: "{passages}\n\nQuestion: {question}\n\nIn at most 50 words, sum up what
-        the passage says on the question. If it says nothing on it, write: irrelevant."
+      user: "{passages}\n\nQuestion: {question}\n\nIn at most 50 words, sum up what the passage says on the question. If it says nothing on it, write: irrelevant."
       start: 'Summary:'
     snippet:
-      user: "{passages}\n\nQuestion: {question}\n\nCopy the words of the passage that
-        answer the question. If there are none, write: irrelevant."
+      user: "{passages}\n\nQuestion: {question}\n\nCopy the words of the passage that answer the question. If there are none, write: irrelevant."
       start: 'Extract:'
     wants_check:
-      user: "{passages}\n\nQuestion: {question}\nAnswer so far: {answer}\n\nThese
-        are summaries. Do you need to read a passage in full? Say Yes or No."
+      user: "{passages}\n\nQuestion: {question}\nAnswer so far: {answer}\n\nThese are summaries. Do you need to read a passage in full? Say Yes or No."
       start: 'Read in full:'
     check:
-      user: "{passages}\n\nQuestion: {question}\nAnswer so far: {answer}\n\nWhich
-        passages do you need to read in full?"
+      user: "{passages}\n\nQuestion: {question}\nAnswer so far: {answer}\n\nWhich passages do you need to read in full?"
       start: I need Passage
     wants_search:
-      user: "{passages}\n\nQuestion: {question}\nAnswer so far: {answer}\n\nDo you
-        need to search again before the next sentence? Say Yes or No."
+      user: "{passages}\n\nQuestion: {question}\nAnswer so far: {answer}\n\nDo you need to search again before the next sentence? Say Yes or No."
       start: 'Search again:'
     evidence:
-      user: "Question: {question}\nAnswer so far: {answer}\nStatement: {sentence}\n\
-        \nWrite a short search query that would check the statement."
+      user: "Question: {question}\nAnswer so far: {answer}\nStatement: {sentence}\n\nWrite a short search query that would check the statement."
       start: 'Search query:'
     select:
-      user: "{passages}\n\nQuestion: {question}\n\nWhich sentences help to answer
-        the question?"
+      user: "{passages}\n\nQuestion: {question}\n\nWhich sentences help to answer the question?"
       start: The answer is in Sentence
     plan:
-      user: "{passages}\n\nQuestion: {question}\n\nWhich sentences belong together,
-        and should come next in the answer?"
+      user: "{passages}\n\nQuestion: {question}\n\nWhich sentences belong together, and should come next in the answer?"
       start: Next comes Sentence
   timing:
     questions: 1
@@ -632,8 +695,8 @@ search:
     - rerank
   tree:
     revision: 2
-    iterations: 3
-    children: 2
+    iterations: 10
+    children: 3
     reflections: 1
     passages: 3
     exploration: 0.2
@@ -656,30 +719,22 @@ search:
         passages:
           Orvane bridge: It opened to walkers in 1904, and to trains in 1911.
           Orvane: The bridge is closed in gales, since its light deck sways.
-        answer: The Orvane bridge opened to walkers in 1904. It opened to trains
-          in 1911.
+        answer: The Orvane bridge opened to walkers in 1904. It opened to trains in 1911.
       - question: Who played Captain Rusk?
         passages:
-          Rusk (film): Ilse Marrow played the captain. The film was shot at 
-            night, to hide its cheap sets.
+          Rusk (film): Ilse Marrow played the captain. The film was shot at night, to hide its cheap sets.
           Rusk (series): The series cast Tomas Venn as Captain Rusk.
-        answer: Ilse Marrow played Captain Rusk in the film. Tomas Venn played 
-          Captain Rusk in the series.
+        answer: Ilse Marrow played Captain Rusk in the film. Tomas Venn played Captain Rusk in the series.
       - question: Who won the Halden Cup in 1988?
         passages:
-          Halden Cup: Port Avel won the men's final of 1988. Finals are held in 
-            May, when the river is calm.
+          Halden Cup: Port Avel won the men's final of 1988. Finals are held in May, when the river is calm.
           Kessby Rowers: The club took the women's Halden Cup in 1988.
-        answer: Port Avel won the men's Halden Cup in 1988. Kessby Rowers won 
-          the women's cup that year.
+        answer: Port Avel won the men's Halden Cup in 1988. Kessby Rowers won the women's cup that year.
       - question: How deep is Lake Tirrel?
         passages:
-          Lake Tirrel: Fed by the Oss and the Wend, it is 40 metres deep on 
-            average.
-          Tirrel trench: At 95 metres it is the lake's deepest point. Warm 
-            springs in it keep the lake free of ice.
-        answer: Lake Tirrel is 40 metres deep on average. Its deepest point is 
-          95 metres down.
+          Lake Tirrel: Fed by the Oss and the Wend, it is 40 metres deep on average.
+          Tirrel trench: At 95 metres it is the lake's deepest point. Warm springs in it keep the lake free of ice.
+        answer: Lake Tirrel is 40 metres deep on average. Its deepest point is 95 metres down.
       qampari:
       - question: Who may cross the Orvane bridge?
         passages:
@@ -688,51 +743,42 @@ search:
         answer: walkers, trains.
       - question: Which actors played Captain Rusk?
         passages:
-          Rusk (film): Ilse Marrow played the captain. The film was shot at 
-            night, to hide its cheap sets.
+          Rusk (film): Ilse Marrow played the captain. The film was shot at night, to hide its cheap sets.
           Rusk (series): The series cast Tomas Venn as Captain Rusk.
         answer: Ilse Marrow, Tomas Venn.
       - question: Which clubs won the Halden Cup?
         passages:
-          Halden Cup: Port Avel won the men's final of 1988. Finals are held in 
-            May, when the river is calm.
+          Halden Cup: Port Avel won the men's final of 1988. Finals are held in May, when the river is calm.
           Kessby Rowers: The club took the women's Halden Cup in 1988.
         answer: Port Avel, Kessby Rowers.
       - question: Which rivers feed Lake Tirrel?
         passages:
-          Lake Tirrel: Fed by the Oss and the Wend, it is 40 metres deep on 
-            average.
-          Tirrel trench: At 95 metres it is the lake's deepest point. Warm 
-            springs in it keep the lake free of ice.
+          Lake Tirrel: Fed by the Oss and the Wend, it is 40 metres deep on average.
+          Tirrel trench: At 95 metres it is the lake's deepest point. Warm springs in it keep the lake free of ice.
         answer: Oss, Wend.
       eli5:
       - question: Why is the Orvane bridge sometimes shut?
         passages:
           Orvane bridge: It opened to walkers in 1904, and to trains in 1911.
           Orvane: The bridge is closed in gales, since its light deck sways.
-        answer: Its deck is light. In a gale the deck sways, so the bridge is 
-          closed.
+        answer: Its deck is light. In a gale the deck sways, so the bridge is closed.
       - question: Why is the Rusk film so dark?
         passages:
-          Rusk (film): Ilse Marrow played the captain. The film was shot at 
-            night, to hide its cheap sets.
+          Rusk (film): Ilse Marrow played the captain. The film was shot at night, to hide its cheap sets.
           Rusk (series): The series cast Tomas Venn as Captain Rusk.
         answer: The film was shot at night. The dark hid its cheap sets.
       - question: Why is the Halden Cup in May?
         passages:
-          Halden Cup: Port Avel won the men's final of 1988. Finals are held in 
-            May, when the river is calm.
+          Halden Cup: Port Avel won the men's final of 1988. Finals are held in May, when the river is calm.
           Kessby Rowers: The club took the women's Halden Cup in 1988.
         answer: The finals need calm water. The river is calm in May.
       - question: Why does Lake Tirrel not freeze?
         passages:
-          Lake Tirrel: Fed by the Oss and the Wend, it is 40 metres deep on 
-            average.
-          Tirrel trench: At 95 metres it is the lake's deepest point. Warm 
-            springs in it keep the lake free of ice.
-        answer: There are warm springs in its trench. They keep the lake free of
-          ice.
+          Lake Tirrel: Fed by the Oss and the Wend, it is 40 metres deep on average.
+          Tirrel trench: At 95 metres it is the lake's deepest point. Warm springs in it keep the lake free of ice.
+        answer: There are warm springs in its trench. They keep the lake free of ice.
     citations: 3
+    citing: asked
     sentence_temperature: 0.5
     sentence_tokens: 48
     prompts:
@@ -740,47 +786,36 @@ search:
       passage: 'Passage {number} ({title}): {text}'
       search: "Searched for: {query}\n"
       decide:
-        user: "Question: {question}\nAnswer: {answer}\n\nIs this answer complete?
-          Say Yes or No."
+        user: "Question: {question}\nAnswer: {answer}\n\nIs this answer complete? Say Yes or No."
         start: 'Complete:'
       query:
-        user: "{passages}\n\n{searches}Question: {question}\nAnswer so far: {answer}\n\
-          \nWrite a short search query for what is still unknown."
+        user: "{passages}\n\n{searches}Question: {question}\nAnswer so far: {answer}\n\nWrite a short search query for what is still unknown."
         start: 'Search query:'
       reflect:
-        user: "{passages}\n\n{searches}Question: {question}\nAnswer so far: {answer}\n\
-          Search query: {query}\n\nDid the search find what the answer needs next?
-          Say Yes or No."
+        user: "{passages}\n\n{searches}Question: {question}\nAnswer so far: {answer}\nSearch query: {query}\n\nDid the search find what the answer needs next? Say Yes or No."
         start: 'Helpful:'
       critique:
-        user: "{passages}\n\n{searches}Question: {question}\nAnswer so far: {answer}\n\
-          Search query: {query}\n\nSay what these passages leave out."
+        user: "{passages}\n\n{searches}Question: {question}\nAnswer so far: {answer}\nSearch query: {query}\n\nSay what these passages leave out."
         start: The passages do not say
       rewrite:
-        user: "Question: {question}\nThe search \"{query}\" did not find {critique}.\n\
-          \nWrite a better short search query."
+        user: "Question: {question}\nThe search \"{query}\" did not find {critique}.\n\nWrite a better short search query."
         start: 'Search query:'
       cite:
         user: "{passages}\n\nStatement: {sentence}\n\nWhich passages support the statement?"
         start: The statement is supported by Passage
       write:
         asqa:
-          user: "{passages}\n\n{searches}Question: {question}\n\nAnswer with facts
-            from the passages. The question may have several right answers; give each
-            in a sentence."
+          user: "{passages}\n\n{searches}Question: {question}\n\nAnswer with facts from the passages. The question may have several right answers; give each in a sentence."
           start: 'Answer: {answer}'
         qampari:
-          user: "{passages}\n\n{searches}Question: {question}\n\nList the answers
-            that the passages give, separated by commas."
+          user: "{passages}\n\n{searches}Question: {question}\n\nList the answers that the passages give, separated by commas."
           start: 'Answers: {answer}'
         eli5:
-          user: "{passages}\n\n{searches}Question: {question}\n\nExplain the answer
-            simply, with facts from the passages."
+          user: "{passages}\n\n{searches}Question: {question}\n\nExplain the answer simply, with facts from the passages."
           start: 'Answer: {answer}'
       recall:
         asqa:
-          user: "Question: {question}\n\nThe question may have several right answers;
-            give each in a sentence."
+          user: "Question: {question}\n\nThe question may have several right answers; give each in a sentence."
           start: 'Answer: {answer}'
         qampari:
           user: "Question: {question}\n\nList the answers, separated by commas."
@@ -789,4 +824,4 @@ search:
           user: "Question: {question}\n\nExplain the answer simply."
           start: 'Answer: {answer}'
 presets:
-  xquad-0-turns: {}
+  unbounded-1-turn: {}
