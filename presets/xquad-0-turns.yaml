@@ -1,4 +1,5 @@
-# Study 1 of the reference run, in three parts: docs/findings.md. 232 is every question that the examples leave.
+# Study 1 in bfloat16, with a bound on a reply. The reference run has the unbounded presets in its place.
+# 232 is every question that the examples leave.
 dtype: bfloat16
 resources: {threads: 2, mem_mb: 16000, batch: 60}
 guided:

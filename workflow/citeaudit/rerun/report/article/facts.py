@@ -4,7 +4,6 @@ import csv
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +13,7 @@ from citeaudit.exhibits.tables import Row
 from citeaudit.files import read_text
 from citeaudit.rerun.compare.groups import System
 from citeaudit.rerun.compare.scored import Scored
+from citeaudit.stats.intervals import clopper_pearson
 from citeaudit.stats.paired import paired_difference
 from citeaudit.stats.samples import RATE, Sample, Scores, collect
 
@@ -39,6 +39,14 @@ def with_interval(row: Row, key: str = "value", digits: int = 1, factor: float =
 def lead(behind: Sample, ahead: Sample) -> str:
     """A paired difference that is in no family of comparisons, and so has no verdict. On `ahead`'s questions."""
     return with_interval(asdict(paired_difference(behind.only(ahead.ids), ahead)), "difference", sign=True)
+
+
+def passes_by_one(control: Row) -> bool:
+    """Whether a control that needs `low > CHANCE` would fail with one right reply fewer."""
+    replies, chance = int(control["n"]), float(control["needs"].removeprefix("low > "))
+    right = round(float(control["value"]) * replies)
+    low_with_one_fewer, _ = clopper_pearson(right - 1, replies)
+    return low_with_one_fewer <= chance < float(control["low"])
 
 
 def share_by_question(labels: list[Row], column: str) -> Sample:
@@ -124,5 +132,6 @@ class RunFacts:
     def scores(self, name: str, metric: str) -> NDArray[np.float64]:
         return self.sample(name, metric).numerators
 
-    def note(self, name: str, key: str) -> Any:
-        return self._scored(name).notes[key]
+    def lists_several(self, name: str) -> NDArray[np.bool_]:
+        """Of an arm of study 1: whether each reply cites more than one ID."""
+        return self.scores(name, "cited_gold") + self.scores(name, "false_positives_per_sample") > 1

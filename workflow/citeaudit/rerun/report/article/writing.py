@@ -16,7 +16,15 @@ from citeaudit.exhibits.tables import markdown_text
 from citeaudit.rerun.report.article import facts
 from citeaudit.rerun.report.article.facts import Facts, NoLongerHolds
 
-_HELPERS = (facts.holds, facts.lead, facts.percent, facts.share_by_question, facts.with_interval, number)
+_HELPERS = (
+    facts.holds,
+    facts.lead,
+    facts.passes_by_one,
+    facts.percent,
+    facts.share_by_question,
+    facts.with_interval,
+    number,
+)
 
 
 def filled(template: Path, known: Facts) -> str:
