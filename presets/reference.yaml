@@ -5,6 +5,7 @@ parts:
   - unbounded-1-turn
   - unbounded-2-turns
   - plain-examples
+  - hotpotqa-0-turns
   - conformance
   - conformance-outlines
   - asqa-1
