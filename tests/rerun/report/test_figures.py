@@ -59,3 +59,13 @@ def test_only_a_bar_whose_control_failed_is_hatched(failed, tmp_path, monkeypatc
     write_chart(Chart("chart", "", "bars", "success", [Panel("", points)]), tmp_path)
     assert [bar.get_height() for bar in drawn[0].axes[0].patches if bar.get_hatch()] == [0.5] * failed
     assert ("a control failed" in [text.get_text() for text in drawn[0].legends[0].texts]) == failed
+
+
+def test_a_panel_with_fewer_series_is_centred_and_the_hatching_is_explained_last(tmp_path, monkeypatch):
+    drawn = []
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: drawn.append(figure))
+    few = Panel("", [Point("a", "0", 0.25, failed_control=True), Point("b", "0", 0.5)])
+    write_chart(Chart("chart", "", "bars", "", [few, Panel("", [Point(name, "0", 0.5) for name in "abcd"])]), tmp_path)
+    centres = [bar.get_center()[0] for bar in drawn[0].axes[0].patches if not bar.get_hatch()]
+    assert centres == pytest.approx([-0.1, 0.1])
+    assert [text.get_text() for text in drawn[0].legends[0].texts] == [*"abcd", "a control failed"]

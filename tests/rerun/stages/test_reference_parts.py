@@ -115,6 +115,14 @@ def test_a_part_of_the_release_opens_and_a_gap_that_its_bound_may_have_made_deci
     assert ruling["verdict"] == "inconclusive" and "bound" in ruling["reason"]
 
 
+def test_a_part_of_the_release_joins_one_of_today():
+    old = read_parts(ROOT / "tests/fixtures/format-1-part")["xquad-2-turns"]
+    [new] = read_parts(ROOT / "results/reference/parts/unbounded-2-turns").values()
+    cells = [(cell.labels, cell.questions) for cell in joined([old, new]).scored]
+    assert cells == [(cell.labels, cell.questions) for cell in old.scored + new.scored]
+    assert {labels.dataset for labels, _ in cells} == {"xquad-en", "xquad-en-unbounded"}
+
+
 def asking(**questions):
     run = load_settings(Path("params.yaml")).search.runs[0].model_dump()
     return {"search": {"runs": [run | {"questions": None} | questions]}}

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+CONTROL_FAILED = "a control failed"
+
 
 @dataclass(frozen=True)
 class Point:

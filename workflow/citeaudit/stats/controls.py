@@ -30,9 +30,8 @@ class Control:
     applies_to: frozenset[str] = frozenset()
 
     def row(self) -> dict[str, Any]:
-        found = {name: getattr(self.found, name) for name in ("value", "low", "high", "n")}
         outcome = {"needs": self.needs, "passed": self.passed, "detail": self.detail}
-        return {"arm": self.arm, "control": self.control} | found | outcome
+        return {"arm": self.arm, "control": self.control} | self.found.row() | outcome
 
 
 def failing(controls: Iterable[Control], metric: str) -> list[Control]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -46,6 +47,9 @@ class Estimate:
     high: float
     n: int
     method: IntervalMethod
+
+    def row(self) -> dict[str, Any]:
+        return {"value": self.value, "low": self.low, "high": self.high, "n": self.n}
 
 
 @lru_cache(maxsize=4096)

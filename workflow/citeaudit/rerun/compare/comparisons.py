@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 from itertools import starmap
 
-from citeaudit.exhibits.charts import Chart, Panel, Point
+from citeaudit.exhibits.charts import CONTROL_FAILED, Chart, Panel, Point
 from citeaudit.exhibits.numbers import p_value, span
 from citeaudit.exhibits.tables import Row, Table
 from citeaudit.own_code import is_own
@@ -19,7 +19,7 @@ from citeaudit.stats.paired import paired_difference
 from citeaudit.text import count, listed
 
 _NAMED_AT_MOST = 3
-_PASSED, _FAILED = _CONTROLLED = "controls passed", "a control failed"
+_PASSED = "controls passed"
 
 
 def compare(group: Group, family: str, metric: str, contrasts: list[Contrast], margin: float | None) -> list[Row]:
@@ -130,7 +130,7 @@ def shown_comparisons(group: Group, rows: list[Row]) -> list[dict[str, str]]:
 
 def _forest(group: Group, question: str, rows: list[Row]) -> Chart:
     metric, margin, factor = rows[0]["metric"], rows[0]["margin"], 100 if group.scale(rows[0]["metric"]).is_rate else 1
-    series = [_FAILED if row["withheld_by"] else _PASSED for row in rows]
+    series = [CONTROL_FAILED if row["withheld_by"] else _PASSED for row in rows]
     points = [Point(one, _pair(r), r["difference"], r["low"], r["high"]) for one, r in zip(series, rows, strict=True)]
     panel = Panel(
         group.title, points, [(f"too small to matter (±{margin * factor:g})", margin * factor)] if margin else []
@@ -138,7 +138,9 @@ def _forest(group: Group, question: str, rows: list[Row]) -> Chart:
     caption = f"{question} Paired differences in {metric}, with 95% intervals. The shaded margin was set beforehand."
     label = f"difference in {metric}" + (" (points)" if factor > 1 else "")
     name = f"forest_{rows[0]['family']}"
-    return Chart(name, caption, "forest", label, [panel], factor=factor, title=question, series=_CONTROLLED)
+    return Chart(
+        name, caption, "forest", label, [panel], factor=factor, title=question, series=(_PASSED, CONTROL_FAILED)
+    )
 
 
 def _pair(row: Row) -> str:

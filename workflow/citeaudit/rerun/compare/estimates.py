@@ -36,17 +36,17 @@ class Estimates:
     """`table` has a row for each system and metric. `columns` name a system's arm there, and its turns."""
 
     def __init__(self, group: Group, *columns: str) -> None:
-        self._group = group
+        self.group = group
         self.of = {(s, m): estimate(sample) for s, samples in group.systems.items() for m, sample in samples.items()}
         self.table = long_table(
             group.key
             | dict(zip(columns, (system.arm, system.turns), strict=False))
             | {"metric": metric, "interval": found.method}
-            | {name: getattr(found, name) for name in ESTIMATE_COLUMNS[1:]}
+            | found.row()
             for (system, metric), found in self.of.items()
         )
 
     def shown(self, system: System, metric: str) -> str:
         if (found := self.of.get((system, metric))) is None:
             return ""
-        return with_interval(found.value, found.low, found.high, self._group.scale(metric)) + found.method.mark
+        return with_interval(found.value, found.low, found.high, self.group.scale(metric)) + found.method.mark

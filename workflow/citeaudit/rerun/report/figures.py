@@ -11,7 +11,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from citeaudit.exhibits.charts import Chart, Panel, Point
+from citeaudit.exhibits.charts import CONTROL_FAILED, Chart, Panel, Point
 from citeaudit.files import write_whole
 from citeaudit.rerun.report.names import plain
 
@@ -19,7 +19,7 @@ from citeaudit.rerun.report.names import plain
 _COLOURS = ["#777777", "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000"]
 _MARKERS = "osD^vP*X<>h"
 _DASHES = ["solid", (0, (1, 2)), (0, (5, 3)), (0, (7, 2, 1, 2))]
-_HATCHED = {"fill": False, "hatch": "//////", "linewidth": 0, "label": "a control failed"}
+_HATCHED = {"fill": False, "hatch": "//////", "linewidth": 0, "label": CONTROL_FAILED}
 _STYLE: dict[Any, Any] = {
     "font.size": 8,
     "axes.titlesize": 8,
@@ -59,16 +59,15 @@ def _panel_texts(chart: Chart, panel: Panel) -> tuple[str, str]:
 def _draw_panel(axes: Any, chart: Chart, panel: Panel, every_series: list[str]) -> None:
     places = list(dict.fromkeys(point.place for point in panel.points))
     width = 0.8 / len(every_series)
-    for index, series in enumerate(every_series):
+    drawn = [series for series in every_series if any(point.series == series for point in panel.points)]
+    for slot, series in enumerate(drawn):
         points = [point for point in panel.points if point.series == series]
-        if not points:
-            continue
         values, errors = _values(points, chart.factor)
-        look = chart.series.index(series) if chart.series else index
+        look = chart.series.index(series) if chart.series else every_series.index(series)
         colour = _COLOURS[(look + (len(every_series) < 4)) % len(_COLOURS)]
         style = {"color": colour, "label": plain(series)}
         marks = {"marker": _MARKERS[look % len(_MARKERS)], "markersize": 4, "capsize": 2, "elinewidth": 0.8}
-        slots = [places.index(point.place) - 0.4 + width * (index + 0.5) for point in points]
+        slots = [places.index(point.place) + width * (slot - (len(drawn) - 1) / 2) for point in points]
         if chart.kind == "bars":
             axes.bar(slots, values, width * 0.9, yerr=errors, capsize=2, error_kw={"linewidth": 0.8}, **style)
             if failed := [n for n, point in enumerate(points) if point.failed_control]:
@@ -125,6 +124,7 @@ def write_chart(chart: Chart, folder: Path) -> None:
         legend = {
             name: mark for axes in grid for mark, name in zip(*axes.get_legend_handles_labels(), strict=True) if name
         }
+        legend = dict(sorted(legend.items(), key=lambda entry: entry[0] == CONTROL_FAILED))
         figure.suptitle(title)
         if legend:
             names = [textwrap.fill(name, _LEGEND_WIDTH) for name in legend]

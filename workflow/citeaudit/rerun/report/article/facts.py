@@ -41,12 +41,12 @@ def lead(behind: Sample, ahead: Sample) -> str:
     return with_interval(asdict(paired_difference(behind.only(ahead.ids), ahead)), "difference", sign=True)
 
 
-def passes_by_one(control: Row) -> bool:
-    """Whether a control that needs `low > CHANCE` would fail with one right reply fewer."""
-    replies, chance = int(control["n"]), float(control["needs"].removeprefix("low > "))
-    right = round(float(control["value"]) * replies)
+def passes_by_one(position: Row) -> bool:
+    """Whether a row of guided_positions.csv is above chance, and would not be with one right reply fewer."""
+    replies, chance = int(position["n"]), float(position["chance"])
+    right = round(float(position["value"]) * replies)
     low_with_one_fewer, _ = clopper_pearson(right - 1, replies)
-    return low_with_one_fewer <= chance < float(control["low"])
+    return low_with_one_fewer <= chance < float(position["low"])
 
 
 def share_by_question(labels: list[Row], column: str) -> Sample:

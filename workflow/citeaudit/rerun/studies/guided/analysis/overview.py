@@ -72,8 +72,8 @@ def _range_of(estimates: Estimates, arms: list[str], turns: int, metric: str) ->
     return ", and ".join(parts)
 
 
-def _panel(title: str, run: GuidedRuns, group: Group, estimates: Estimates, metric: str) -> Panel:
-    bars = []
+def _panel(title: str, run: GuidedRuns, estimates: Estimates, metric: str) -> Panel:
+    group, bars = estimates.group, []
     for system in group.systems:
         found, failed = estimates.of[system, metric], failing(group.controls_of(system), metric)
         bars.append(Point(system.arm, str(system.turns), found.value, found.low, found.high, bool(failed)))
@@ -97,15 +97,14 @@ def papers_exhibits(run: GuidedRuns, group: Group, estimates: Estimates) -> Subs
     )
     own = records(pd.concat(estimates.table[estimates.table.metric == metric] for metric in _FALSE_POSITIVES))
     table = Table("rerun_table_3", caption, own, shown, CELL_COLUMNS)
-    panel = _panel(group.title, run, group, estimates, "reference_recall")
+    panel = _panel(group.title, run, estimates, "reference_recall")
     caption = (
         "The paper's Figure 1 as this run gives it: gold references that were cited, with 95% intervals. The lines "
         "cite one passage with no model; a reply that lists several can pass them without reading."
     )
     chart = Chart("rerun_figure_1", caption, "bars", "correct references (%)", [panel], "example turns", 100)
     panels = [
-        Panel(f"IDs that are {what}", _panel("", run, group, estimates, m).points)
-        for m, what in _FALSE_POSITIVES.items()
+        Panel(f"IDs that are {what}", _panel("", run, estimates, m).points) for m, what in _FALSE_POSITIVES.items()
     ]
     caption = "False positives under each reading, with 95% intervals."
     label = "IDs per 100 gold references"
@@ -159,7 +158,7 @@ def _main_result(run: GuidedRuns, found: RunFindings) -> Chart:
         ("valid", "Replies that are JSON of the right shape"),
         ("success", "Replies that cite the right passage alone"),
     ):
-        whole = _panel(title, run, found.group, found.estimates, metric)
+        whole = _panel(title, run, found.estimates, metric)
         points = [point for point in whole.points if point.series in _PAPERS_ARMS] or whole.points
         lines = [line for line in whole.lines if line[0] in (BASELINES["random"], BASELINES["bm25"])]
         panels.append(Panel(title, points, lines=lines))
@@ -170,17 +169,16 @@ def _main_result(run: GuidedRuns, found: RunFindings) -> Chart:
 
 
 def across_runs(runs: list[tuple[GuidedRuns, RunFindings]]) -> list[Section]:
-    """Figures with a panel for each greedy run."""
+    """Figures with a panel for each greedy run. The first run has a figure of its own."""
     greedy, charts = [(run, found) for run, found in runs if not found.group.seeds], list[Table | Chart]()
     for name, metric, what in (
         ("guided_overview", "success", "cite a gold ID and no other"),
         ("guided_validity", "valid", "are whole, valid JSON"),
     ):
-        panels = [_panel(found.group.title, run, found.group, found.estimates, metric) for run, found in greedy]
+        panels = [_panel(found.group.title, run, found.estimates, metric) for run, found in greedy]
         lines = " The lines cite one passage with no model." * any(panel.lines for panel in panels)
         caption = f"Replies that {what}, with 95% intervals.{lines}"
         charts.append(Chart(name, caption, "bars", f"{metric} (%)", panels, "example turns", 100))
     if not greedy:
         return []
-    widest = max(greedy, key=lambda one: len(one[0].cells))
-    return [Section("Guided decoding at a glance", [], [_main_result(*widest), *charts])]
+    return [Section("Guided decoding at a glance", [], [_main_result(*greedy[0]), *charts])]

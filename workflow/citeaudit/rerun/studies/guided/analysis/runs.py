@@ -59,6 +59,7 @@ class GuidedRuns:
 
 
 def guided_runs(cells: list[Scored]) -> list[GuidedRuns]:
+    """Those with the most systems come first."""
     runs: dict[tuple[str, str, str], GuidedRuns] = {}
     never_greedy = {cell.labels.model for cell in cells if "temperature" in refused_arguments(cell.notes)}
     for cell in cells:
@@ -72,4 +73,4 @@ def guided_runs(cells: list[Scored]) -> list[GuidedRuns]:
             run.timed[System(labels.backend, labels.turns)] = cell
         else:
             run.cells[System(labels.backend, labels.turns)].append(cell)
-    return list(runs.values())
+    return sorted(runs.values(), key=lambda run: -len(run.cells))

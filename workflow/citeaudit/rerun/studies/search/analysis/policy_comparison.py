@@ -1,7 +1,7 @@
 """Does the way of searching matter? Each policy is replayed on the same whole trees."""
 
 from collections import defaultdict
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import combinations
 
 from citeaudit.exhibits.charts import Chart, Panel, Point
@@ -95,8 +95,7 @@ def _ranking(group: Group, trees: dict[str, WholeTree], metrics: list[str]) -> S
     rows, shown = [], []
     for metric, sample in collect([pairs], dict.fromkeys(metrics, Scale(conditional=True))).items():
         found, failed = estimate(sample), failing(group.controls_of(System(WHOLE_TREE)), metric)
-        values = {name: getattr(found, name) for name in ESTIMATE_COLUMNS[1:]}
-        rows.append(group.key | {"metric": metric} | values | {"reason": in_words(failed)})
+        rows.append(group.key | {"metric": metric} | found.row() | {"reason": in_words(failed)})
         agrees = with_interval(found.value, found.low, found.high, sample.scale) + found.method.mark
         untied = number(sample.denominators.sum(), 0)
         shown.append(
@@ -131,8 +130,7 @@ def _exhibits(group: Group, samples: dict[Setting, Samples], metrics: list[str],
     for setting, own in samples.items():
         found = {metric: estimate(sample) for metric, sample in own.items()}
         for metric, one in found.items():
-            values = asdict(one)
-            rows.append(group.key | setting._asdict() | {"metric": metric, "interval": values.pop("method")} | values)
+            rows.append(group.key | setting._asdict() | {"metric": metric, "interval": one.method} | one.row())
         if _is_compared(setting, budget):
             cells = {m: with_interval(e.value, e.low, e.high, own[m].scale) + e.method.mark for m, e in found.items()}
             shown.append({"policy": setting.policy, "expansions": str(setting.expansions)} | cells)

@@ -1,7 +1,7 @@
 """Every policy's scores on one question's whole tree, at every budget."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, permutations
 from statistics import fmean
@@ -13,7 +13,6 @@ from citeaudit.rerun.studies.search.tree import policies
 from citeaudit.rerun.studies.search.tree.replay import (
     NodeAddress,
     OverBudget,
-    ReplayedNode,
     TreeReplay,
     WholeTree,
     expansions_in,
@@ -32,12 +31,13 @@ MCTS, RANDOM_PATH, GREEDY, BEAM, BEST_OF_N, EXHAUSTIVE = (
 PAPERS_REWARD, PAPERS_PARTS = "paper", ("attribution_reward", "generation_reward")
 OTHER_EXPLORATIONS = (0.0, 0.5, 1.0, 2.0)
 _MOST_ORDERS = 24
-SIMPLER = {
+_SIMPLER = {
     RANDOM_PATH: policies.random_path,
     GREEDY: policies.greedy,
     BEAM: policies.beam,
     BEST_OF_N: policies.best_of_n,
 }
+_BLIND_TO_THE_BUDGET = (policies.random_path, policies.greedy)
 
 
 class Setting(NamedTuple):
@@ -46,15 +46,14 @@ class Setting(NamedTuple):
     expansions: int
 
 
-class _Outcome(NamedTuple):
-    """Where a search's answer ends, and the tokens of all that it wrote."""
+class Outcome(NamedTuple):
+    """Where a search's answer ends, and all that it wrote."""
 
     address: NodeAddress
-    tokens: float
+    written: list[NodeAddress]
 
 
-def _spent(tree: WholeTree, answer: ReplayedNode, written: Iterable[ReplayedNode]) -> _Outcome:
-    return _Outcome(answer.address, sum(tree.nodes[node.address][TOKENS] for node in written))
+ByBudget = dict[int, Outcome]
 
 
 def reward_parts(correctness: str) -> dict[str, tuple[str, ...]]:
@@ -73,26 +72,54 @@ def _orders(children: int) -> list[Sequence[int]]:
     return [*(every if len(every) <= _MOST_ORDERS else rotations)]
 
 
-def _stopping_early(
-    outcomes: Sequence[_Outcome], tree: WholeTree, rewards: Mapping[NodeAddress, float]
-) -> Iterator[_Outcome]:
-    stopped = None
-    for outcome in outcomes:
-        if not stopped and tree.is_leaf(outcome.address) and rewards[outcome.address] > policies.STOP_ABOVE:
-            stopped = outcome
-        yield stopped or outcome
+@dataclass(frozen=True)
+class TreeSearches:
+    """The searches of one tree, with one reward and one order of the children. `budgets` rise."""
 
+    tree: WholeTree
+    rewards: Mapping[NodeAddress, float]
+    order: Sequence[int]
+    seed: int
+    budgets: Sequence[int]
 
-def _outcome(name: str, policy: policies.Policy, replay: TreeReplay, tree: WholeTree) -> _Outcome:
-    try:
-        answer = policy(replay)
-    except OverBudget:
-        paid = f"{replay.expansions} expansions pay for {replay.expansions * replay.children}"
-        raise InputError(f"the policy {name} asked for too many nodes: {paid}") from None
-    # A shorter answer is easier to support, so stopping early must not be a way to win.
-    if answer not in replay.written.values() or not answer.is_leaf:
-        raise InputError(f"the policy {name} must return a leaf that it has written")
-    return _spent(tree, answer, replay.written.values())
+    def _replay(self, expansions: int) -> TreeReplay:
+        return TreeReplay(self.tree, self.rewards, self.order, expansions, self.seed)
+
+    def mcts(self, exploration: float) -> ByBudget:
+        """One search gives every budget up to the last."""
+        found = policies.mcts_by_iteration(self._replay(self.budgets[-1]), exploration)
+        return {
+            iteration: Outcome(answer.address, [node.address for node in written])
+            for iteration, (answer, written) in enumerate(found, 1)
+        }
+
+    def stopping_early(self, mcts: ByBudget) -> ByBudget:
+        for budget, outcome in mcts.items():
+            if self.tree.is_leaf(outcome.address) and self.rewards[outcome.address] > policies.STOP_ABOVE:
+                return mcts | {later: outcome for later in mcts if later > budget}
+        return mcts
+
+    def outcome(self, name: str, policy: policies.Policy, budget: int) -> Outcome:
+        replay = self._replay(budget)
+        try:
+            answer = policy(replay)
+        except OverBudget:
+            paid = f"{budget} expansions pay for {budget * replay.children}"
+            raise InputError(f"the policy {name} asked for too many nodes: {paid}") from None
+        # A shorter answer is easier to support, so stopping early must not be a way to win.
+        if answer not in replay.written.values() or not answer.is_leaf:
+            raise InputError(f"the policy {name} must return a leaf that it has written")
+        return Outcome(answer.address, list(replay.written))
+
+    def at_each_budget(self, name: str, policy: policies.Policy) -> ByBudget:
+        if policy in _BLIND_TO_THE_BUDGET:
+            return dict.fromkeys(self.budgets, self.outcome(name, policy, self.budgets[0]))
+        return {budget: self.outcome(name, policy, budget) for budget in self.budgets}
+
+    def compared(self, exploration: float) -> dict[str, ByBudget]:
+        """MCTS and the simpler searches."""
+        simpler = {name: self.at_each_budget(name, policy) for name, policy in _SIMPLER.items()}
+        return {MCTS: self.mcts(exploration)} | simpler
 
 
 @dataclass(frozen=True)
@@ -106,37 +133,27 @@ class PolicyReplayer:
 
     def scores(self, question: str, tree: WholeTree) -> dict[Setting, Scores]:
         """Each is a mean over the orders of the children, which decide ties."""
-        outcomes = defaultdict[Setting, list[_Outcome]](list)
+        outcomes = defaultdict[Setting, list[Outcome]](list)
+        budgets = range(tree.depth, expansions_in(tree.children, tree.depth) + 1)
         for reward, parts in reward_parts(self.metrics[0]).items():
             rewards = tree.rewards(parts)
             for order in _orders(tree.children):
-                seed = seed_from(self.seed, question, list(order))
-                for policy, expansions, outcome in self._outcomes(tree, rewards, order, seed):
+                searches = TreeSearches(tree, rewards, order, seed_from(self.seed, question, list(order)), budgets)
+                for policy, expansions, outcome in self._outcomes(searches):
                     outcomes[Setting(policy, reward, expansions)].append(outcome)
         return {setting: self._mean(tree, own) for setting, own in outcomes.items()}
 
-    def _outcomes(
-        self, tree: WholeTree, rewards: Mapping[NodeAddress, float], order: Sequence[int], seed: int
-    ) -> Iterator[tuple[str, int, _Outcome]]:
-        def replay(expansions: int) -> TreeReplay:
-            return TreeReplay(tree, rewards, order, expansions, seed)
+    def _outcomes(self, searches: TreeSearches) -> Iterator[tuple[str, int, Outcome]]:
+        found, whole = searches.compared(self.exploration), searches.budgets[-1]
+        found |= {f"{MCTS}:exploration={w:g}": searches.mcts(w) for w in OTHER_EXPLORATIONS if w != self.exploration}
+        found[f"{MCTS}:stopping"] = searches.stopping_early(found[MCTS])
+        found |= {name: searches.at_each_budget(name, policy) for name, policy in self.own.items()}
+        for name, outcomes in found.items():
+            yield from ((name, budget, outcomes[budget]) for budget in searches.budgets)
+        yield EXHAUSTIVE, whole, searches.outcome(EXHAUSTIVE, policies.exhaustive, whole)
 
-        whole = expansions_in(tree.children, tree.depth)
-        budgets = range(tree.depth, whole + 1)
-        weights = {f"{MCTS}:exploration={w:g}": w for w in OTHER_EXPLORATIONS if w != self.exploration}
-        searches = {
-            name: [_spent(tree, *found) for found in policies.mcts_by_iteration(replay(whole), weight)]
-            for name, weight in ({MCTS: self.exploration} | weights).items()
-        }
-        searches[f"{MCTS}:stopping"] = list(_stopping_early(searches[MCTS], tree, rewards))
-        for name, outcomes in searches.items():
-            yield from ((name, budget, outcomes[budget - 1]) for budget in budgets)
-        for name, policy in {**SIMPLER, **self.own}.items():
-            yield from ((name, budget, _outcome(name, policy, replay(budget), tree)) for budget in budgets)
-        yield EXHAUSTIVE, whole, _outcome(EXHAUSTIVE, policies.exhaustive, replay(whole), tree)
-
-    def _mean(self, tree: WholeTree, outcomes: list[_Outcome]) -> Scores:
+    def _mean(self, tree: WholeTree, outcomes: list[Outcome]) -> Scores:
         answers = [tree.answer(outcome.address) for outcome in outcomes]
         means: Scores = {metric: fmean([own[metric] for own in answers]) for metric in self.metrics}
-        means[TOKENS] = fmean([outcome.tokens for outcome in outcomes])
+        means[TOKENS] = fmean([sum(tree.nodes[node][TOKENS] for node in outcome.written) for outcome in outcomes])
         return means

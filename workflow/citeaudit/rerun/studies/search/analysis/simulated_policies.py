@@ -10,13 +10,12 @@ from statistics import fmean
 from citeaudit.exhibits.numbers import number
 from citeaudit.exhibits.tables import Row, Table
 from citeaudit.files import seed_from
-from citeaudit.rerun.compare.estimates import ESTIMATE_COLUMNS, INTERVAL_NOTE, with_interval
+from citeaudit.rerun.compare.estimates import INTERVAL_NOTE, with_interval
 from citeaudit.rerun.compare.findings import Subsection
 from citeaudit.rerun.compare.groups import Group, Samples, System
-from citeaudit.rerun.studies.search.analysis.replays import MCTS, PAPERS_PARTS, PAPERS_REWARD, SIMPLER, Setting
+from citeaudit.rerun.studies.search.analysis.replays import PAPERS_PARTS, PAPERS_REWARD, Setting, TreeSearches
 from citeaudit.rerun.studies.search.methods import WHOLE_TREE
-from citeaudit.rerun.studies.search.tree import policies
-from citeaudit.rerun.studies.search.tree.replay import NodeScores, TreeReplay, WholeTree, expansions_in
+from citeaudit.rerun.studies.search.tree.replay import NodeScores, WholeTree, expansions_in
 from citeaudit.rerun.studies.search.tree.simulation import SentenceChain
 from citeaudit.stats.controls import failing, in_words
 from citeaudit.stats.intervals import estimate
@@ -37,13 +36,10 @@ class Simulator:
     seed: int
 
     def _answers(self, tree: WholeTree, budgets: Sequence[int], seed: int) -> Iterator[tuple[Setting, NodeScores]]:
-        rewards, order = tree.rewards(PAPERS_PARTS), range(tree.children)
-        searched = [*policies.mcts_by_iteration(TreeReplay(tree, rewards, order, budgets[-1], seed), self.exploration)]
-        for budget in budgets:
-            found = {name: policy(TreeReplay(tree, rewards, order, budget, seed)) for name, policy in SIMPLER.items()}
-            found[MCTS], _ = searched[budget - 1]
-            for name, node in found.items():
-                yield Setting(name, PAPERS_REWARD, budget), tree.answer(node.address)
+        searches = TreeSearches(tree, tree.rewards(PAPERS_PARTS), range(tree.children), seed, budgets)
+        for name, outcomes in searches.compared(self.exploration).items():
+            for budget in budgets:
+                yield Setting(name, PAPERS_REWARD, budget), tree.answer(outcomes[budget].address)
 
     def curves(self, trees: Mapping[str, WholeTree], depth: int, budgets: Sequence[int]) -> dict[Setting, Samples]:
         """A question's score is the mean over several trees that are simulated from its own."""
@@ -66,8 +62,8 @@ def _rows(group: Group, depth: int, curves: Mapping[Setting, Samples]) -> Iterat
         for metric, sample in samples.items():
             found = estimate(sample)
             where = {"depth": depth, "policy": setting.policy, "expansions": setting.expansions, "metric": metric}
-            values = {name: getattr(found, name) for name in ESTIMATE_COLUMNS[1:]}
-            yield group.key | where | values | {"interval": found.method, "reason": in_words(failing(controls, metric))}
+            reason = in_words(failing(controls, metric))
+            yield group.key | where | found.row() | {"interval": found.method, "reason": reason}
 
 
 def _shown(row: Row) -> dict[str, str]:
