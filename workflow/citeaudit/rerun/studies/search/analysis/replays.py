@@ -46,14 +46,14 @@ class Setting(NamedTuple):
     expansions: int
 
 
-class Outcome(NamedTuple):
+class SearchOutcome(NamedTuple):
     """Where a search's answer ends, and all that it wrote."""
 
     address: NodeAddress
     written: list[NodeAddress]
 
 
-ByBudget = dict[int, Outcome]
+ByBudget = dict[int, SearchOutcome]
 
 
 def reward_parts(correctness: str) -> dict[str, tuple[str, ...]]:
@@ -89,7 +89,7 @@ class TreeSearches:
         """One search gives every budget up to the last."""
         found = policies.mcts_by_iteration(self._replay(self.budgets[-1]), exploration)
         return {
-            iteration: Outcome(answer.address, [node.address for node in written])
+            iteration: SearchOutcome(answer.address, [node.address for node in written])
             for iteration, (answer, written) in enumerate(found, 1)
         }
 
@@ -99,7 +99,7 @@ class TreeSearches:
                 return mcts | {later: outcome for later in mcts if later > budget}
         return mcts
 
-    def outcome(self, name: str, policy: policies.Policy, budget: int) -> Outcome:
+    def outcome(self, name: str, policy: policies.Policy, budget: int) -> SearchOutcome:
         replay = self._replay(budget)
         try:
             answer = policy(replay)
@@ -109,7 +109,7 @@ class TreeSearches:
         # A shorter answer is easier to support, so stopping early must not be a way to win.
         if answer not in replay.written.values() or not answer.is_leaf:
             raise InputError(f"the policy {name} must return a leaf that it has written")
-        return Outcome(answer.address, list(replay.written))
+        return SearchOutcome(answer.address, list(replay.written))
 
     def at_each_budget(self, name: str, policy: policies.Policy) -> ByBudget:
         if policy in _BLIND_TO_THE_BUDGET:
@@ -133,7 +133,7 @@ class PolicyReplayer:
 
     def scores(self, question: str, tree: WholeTree) -> dict[Setting, Scores]:
         """Each is a mean over the orders of the children, which decide ties."""
-        outcomes = defaultdict[Setting, list[Outcome]](list)
+        outcomes = defaultdict[Setting, list[SearchOutcome]](list)
         budgets = range(tree.depth, expansions_in(tree.children, tree.depth) + 1)
         for reward, parts in reward_parts(self.metrics[0]).items():
             rewards = tree.rewards(parts)
@@ -143,7 +143,7 @@ class PolicyReplayer:
                     outcomes[Setting(policy, reward, expansions)].append(outcome)
         return {setting: self._mean(tree, own) for setting, own in outcomes.items()}
 
-    def _outcomes(self, searches: TreeSearches) -> Iterator[tuple[str, int, Outcome]]:
+    def _outcomes(self, searches: TreeSearches) -> Iterator[tuple[str, int, SearchOutcome]]:
         found, whole = searches.compared(self.exploration), searches.budgets[-1]
         found |= {f"{MCTS}:exploration={w:g}": searches.mcts(w) for w in OTHER_EXPLORATIONS if w != self.exploration}
         found[f"{MCTS}:stopping"] = searches.stopping_early(found[MCTS])
@@ -152,7 +152,7 @@ class PolicyReplayer:
             yield from ((name, budget, outcomes[budget]) for budget in searches.budgets)
         yield EXHAUSTIVE, whole, searches.outcome(EXHAUSTIVE, policies.exhaustive, whole)
 
-    def _mean(self, tree: WholeTree, outcomes: list[Outcome]) -> Scores:
+    def _mean(self, tree: WholeTree, outcomes: list[SearchOutcome]) -> Scores:
         answers = [tree.answer(outcome.address) for outcome in outcomes]
         means: Scores = {metric: fmean([own[metric] for own in answers]) for metric in self.metrics}
         means[TOKENS] = fmean([sum(tree.nodes[node][TOKENS] for node in outcome.written) for outcome in outcomes])
