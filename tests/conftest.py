@@ -7,11 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import blank_figures
+import no_tokenizer
 import pytest
 import scripted_engine
 import warm_start
 from citeaudit.cli import main
-from common import KEY, ROOT, STORED, SUPPORT
+from common import BASE_MODEL, KEY, MODEL, ROOT, STORED, SUPPORT
 from hypothesis import settings
 from mock_server import MockServer
 
@@ -90,6 +91,32 @@ def _figures_only_where_they_are_the_subject(request, stand_in):
 @pytest.fixture
 def scripted(stand_in):
     stand_in("citeaudit.engines.torch.engine", scripted_engine)
+
+
+@pytest.fixture
+def untokenized(stand_in):
+    stand_in("citeaudit.engines.prompting", no_tokenizer)
+
+
+@pytest.fixture(scope="session")
+def _networks():
+    return {}
+
+
+@pytest.fixture(autouse=True)
+def _each_real_model_is_loaded_once(request, monkeypatch, _networks):
+    """A network holds only weights, and packing them takes longer than most tests."""
+    if request.node.get_closest_marker("model"):
+        from citeaudit.engines.torch.network import Network
+
+        def load(name, runtime):
+            if name not in (MODEL, BASE_MODEL) or runtime.device_of(name) != "cpu":
+                return Network(name, runtime)
+            if (key := (name, runtime.dtype)) not in _networks:
+                _networks[key] = Network(name, runtime)
+            return _networks[key]
+
+        monkeypatch.setattr("citeaudit.engines.torch.engine.Network", load, raising=False)
 
 
 def _warm_server(*options):

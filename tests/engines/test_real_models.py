@@ -26,10 +26,9 @@ from citeaudit.rerun.studies.search.writing.writer import Writer
 from citeaudit.scoring.judges.loading import load_judge
 from citeaudit.scoring.judges.pairs import Pair
 from citeaudit.scoring.replies.extractors import NOT_JSON, parse
-from common import MODEL, NLI, ROOT
+from common import BASE_MODEL, MODEL, NLI, ROOT
 
 pytestmark = pytest.mark.model
-BASE = "HuggingFaceTB/SmolLM2-135M"
 QUESTIONS = ["Say yes.", "Name three rivers of Europe, and the seas that they reach.", "What is 2 + 2?"]
 
 
@@ -41,7 +40,8 @@ def engine():
 @pytest.fixture(scope="module")
 def plain():
     return {
-        name: transformers.AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32) for name in (MODEL, BASE)
+        name: transformers.AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
+        for name in (MODEL, BASE_MODEL)
     }
 
 
@@ -150,10 +150,10 @@ def test_each_form_of_the_generation_reward_matches_direct_log_probabilities(eng
         "telescoping": 0.3 * sum(d),
         "released": sum(unasked) / (first + second),
     }
-    reference, problem = TorchEngine(BASE, Runtime()), Problem("q", question, "asqa", None)
+    reference, problem = TorchEngine(BASE_MODEL, Runtime()), Problem("q", question, "asqa", None)
     for form, value in expected.items():
         reward = GenerationProgress(
-            GenerationReward(form=form, beta=0.3, tuned=MODEL, reference=BASE), engine, reference
+            GenerationReward(form=form, beta=0.3, tuned=MODEL, reference=BASE_MODEL), engine, reference
         )
         steps = [Step(sentence=sentence.strip(" .")) for sentence in sentences]
         reward([(problem, steps[:1])])

@@ -13,6 +13,7 @@ STORED = ROOT / "tests/fixtures/format-1"
 SUPPORT = ROOT / "tests/support"
 _PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+BASE_MODEL = "HuggingFaceTB/SmolLM2-135M"
 KEY = "sk-made-up-for-this-test"
 NLI = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 

@@ -151,6 +151,7 @@ def test_the_dags_judge_is_asked_again_after_a_swap(server, stored):
         assert rows_of("search_cells", metric="citation_recall")[0]["value"] == recall
 
 
+@pytest.mark.usefixtures("untokenized")
 def test_the_same_command_follows_a_swap_and_can_ask_afresh(server, tmp_path):
     command = ["citeaudit", "run", "cells", "--data", ROOT / "data/sample/guided.json", "--server", server.url]
     command += ["--turns", "0", "--questions", "2", "--arms", "none"]

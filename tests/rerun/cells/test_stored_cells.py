@@ -19,8 +19,11 @@ KINDS = {"guided": GuidedRecord, "causes": CausesRecord, "search": SearchRecord,
 
 
 @pytest.mark.figures
-def test_stored_cells_are_analysed_with_no_data_no_model_and_no_network(stored):
+@pytest.mark.parametrize("published", ["two cells", pytest.param("whole", marks=pytest.mark.slow)])
+def test_stored_cells_are_analysed_with_no_data_no_model_and_no_network(stored, published):
     shutil.rmtree("data")
+    if published == "two cells":
+        shutil.copytree(STORED.with_name("format-1-part"), "results/reference/parts/xquad-2-turns")
     output = shell("citeaudit", "run", HF_HUB_OFFLINE="1", HF_HOME=str(stored / "no models"))
     assert "generate_" not in output
     then, now = (

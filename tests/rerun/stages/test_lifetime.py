@@ -59,6 +59,7 @@ def is_alive(process):
         return False
 
 
+@pytest.mark.usefixtures("untokenized")
 def test_every_way_of_stopping_ends_all_and_the_same_command_goes_on(server, tmp_path):
     (folder := tmp_path / "run {2}").mkdir()
     rows = [{"question": f"What is in box {n}?", "passage": f"Box {n} holds {n * n} nails."} for n in range(42)]

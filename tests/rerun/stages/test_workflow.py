@@ -31,6 +31,7 @@ def snakemake(folder, *arguments):
     return run(folder, "snakemake", "--cores", "all", *arguments)
 
 
+@pytest.mark.model
 def test_snakemake_and_dvc_share_one_dag(project):
     report = project / "results/stored/report.html"
     change(project, guided={"arms": ["none", "llguidance"]})
@@ -48,6 +49,7 @@ def test_snakemake_and_dvc_share_one_dag(project):
     assert made(project, "snakemake") == [] and "copy-passage was not run" in report.read_text()
 
 
+@pytest.mark.model
 def test_a_changed_prompt_leaves_no_old_result_in_a_fresh_clone(project):
     snakemake(project)
     shell(*GIT, "add", "--force", "--", ".", ":!.snakemake", cwd=project)

@@ -15,7 +15,6 @@ from citeaudit.rerun.studies.search.writing.problems import Problem, make_retrie
 from citeaudit.scoring.answers.citations import pair_for
 from citeaudit.scoring.answers.metrics import AlceScorer
 from citeaudit.scoring.judges import calibration
-from citeaudit.scoring.judges.loading import load_judge
 
 
 def show_answer(
@@ -36,11 +35,12 @@ def show_answer(
     procedure = procedure_for("think-cite", search, model, settings.seed, settings.dtype)
     runtime = Runtime(dtype=settings.dtype, serving=settings.models, gpus=settings.gpus_for(procedure.models()))
     problem = Problem("ask", question.strip(), "asqa", make_retriever(passages, search.retrieval, runtime))
-    [record] = Answerer(procedure, *models_for(runtime)).answer([problem])
+    engine_for, judge_for = models_for(runtime)
+    [record] = Answerer(procedure, engine_for, judge_for).answer([problem])
     if record.error:
         raise InputError(f"no answer: {record.error}")
 
-    answer, judge = record.answers[-1], load_judge(search.judge, runtime)
+    answer, judge = record.answers[-1], judge_for(search.judge)
     cited, sentences = record.docs_of(answer), []
     for statement in AlceScorer(judge, "strict").statements(question, answer.output, cited):
         verdict = judge([pair_for(statement.claim, statement.cited)])[0] if statement.cited else None
