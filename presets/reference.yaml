@@ -6,6 +6,7 @@ parts:
   - unbounded-2-turns
   - plain-examples
   - hotpotqa-0-turns
+  - hotpotqa-2-turns
   - conformance
   - conformance-outlines
   - asqa-1
