@@ -608,24 +608,6 @@ small-models-2-turns:
   models:
     HuggingFaceTB/SmolLM2-135M-Instruct: 12fd25f77366fa6b3b4b768ec3050bf629380bac
     HuggingFaceTB/SmolLM2-360M-Instruct: a10cc1512eabd3dde888204e902eca88bddb4951
-small-models-0-turns:
-  data:
-    xquad.en.json: e4c57d1c9143aaa1c5d265ba5987a65f4e69528d2a98f29d6e75019b10344f29
-  generation:
-    causes: '1'
-    guided: '1'
-  libraries:
-    bm25s: 0.3.17
-    lm-format-enforcer: 0.11.3
-    outlines: 1.3.3
-    outlines-core: 0.2.14
-    pysbd: 0.3.4
-    tokenizers: 0.23.3
-    torch: 2.13.0
-    transformers: 5.27.1
-    xgrammar: 0.2.9
-  models:
-    HuggingFaceTB/SmolLM2-360M-Instruct: a10cc1512eabd3dde888204e902eca88bddb4951
 turkish-pilot:
   data:
     xquad.tr.json: 92179a564774b7696100d144c1e10870d0a966b6fccbdd254a65b9d2ab1971cc

@@ -1,5 +1,5 @@
 # Do the two small models' replies end with no bound? With two examples, all did. With none, 13 of the 135M
-# model's 24 guided replies ran on to the limit, and 1 of the 360M model's. So only the 360M model is run with none.
+# model's 24 guided replies ran on to the limit, and 1 of the 360M model's. The run has two examples only.
 extends: small-models-2-turns
 resources: {mem_mb: 3500, batch: 16}
 guided:
