@@ -7,6 +7,7 @@ parts:
   - plain-examples
   - hotpotqa-0-turns
   - hotpotqa-2-turns
+  - small-models-2-turns
   - conformance
   - conformance-outlines
   - asqa-1
