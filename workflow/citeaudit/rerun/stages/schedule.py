@@ -115,7 +115,8 @@ class Schedule:
 def summary(plan: Plan) -> str:
     """What is still to run, and what it is expected to take. A dry run has a line for each group of shards."""
     lines = Counter(_line(task, plan.settings) for task in plan.tasks if task.missing)
-    head = f"{plan.settings.preset}: {len(plan.missing):,} of {count(len(plan.cells), 'cell')} are missing"
+    verb = "is" if len(plan.missing) == 1 else "are"
+    head = f"{plan.settings.preset}: {len(plan.missing):,} of {count(len(plan.cells), 'cell')} {verb} missing"
     jobs = [f"  {count(number, 'job')}, {line}" for line, number in lines.items() if not is_plain()]
     return "\n".join([head, *jobs, *expectation(budgets_by_rule(plan.tasks, plan.settings), runs_here())])
 
