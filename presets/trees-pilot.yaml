@@ -1,4 +1,5 @@
-# Whole trees on ASQA's development questions, on which every way of searching is replayed: docs/search-policies.md.
+# The time that whole trees take, on four of ASQA's development questions: docs/search-policies.md.
 extends: citing-pilot
 search:
   methods: [whole-tree, no-search, cite-first, oracle-reward, copy-passage, wrong-passage]
+  runs: [{dataset: asqa, model: HuggingFaceTB/SmolLM2-360M-Instruct, split: development, questions: 4}]
