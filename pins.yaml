@@ -640,3 +640,57 @@ trees-pilot:
     HuggingFaceTB/SmolLM2-360M-Instruct: a10cc1512eabd3dde888204e902eca88bddb4951
     MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli: 6f5cf0a2b59cabb106aca4c287eed12e357e90eb
     facebook/bart-large-mnli: d7645e127eaf1aefc7862fd59a17a5aa8558b8ce
+trees-1:
+  data:
+    asqa_first_100_examples.json: 88b01b3ccd339713cc5f74ddf7b56c5bf83aa8d17e5690dffe86a01ac70bcdc9
+  generation:
+    search: '1'
+    verdicts: '1'
+  libraries:
+    bm25s: 0.3.17
+    pysbd: 0.3.4
+    tokenizers: 0.23.3
+    torch: 2.13.0
+    transformers: 5.27.1
+  models:
+    HuggingFaceTB/SmolLM2-135M: 93efa2f097d58c2a74874c7e644dbc9b0cee75a2
+    HuggingFaceTB/SmolLM2-135M-Instruct: 12fd25f77366fa6b3b4b768ec3050bf629380bac
+    HuggingFaceTB/SmolLM2-360M-Instruct: a10cc1512eabd3dde888204e902eca88bddb4951
+    MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli: 6f5cf0a2b59cabb106aca4c287eed12e357e90eb
+    facebook/bart-large-mnli: d7645e127eaf1aefc7862fd59a17a5aa8558b8ce
+trees-2:
+  data:
+    asqa_first_100_examples.json: 88b01b3ccd339713cc5f74ddf7b56c5bf83aa8d17e5690dffe86a01ac70bcdc9
+  generation:
+    search: '1'
+    verdicts: '1'
+  libraries:
+    bm25s: 0.3.17
+    pysbd: 0.3.4
+    tokenizers: 0.23.3
+    torch: 2.13.0
+    transformers: 5.27.1
+  models:
+    HuggingFaceTB/SmolLM2-135M: 93efa2f097d58c2a74874c7e644dbc9b0cee75a2
+    HuggingFaceTB/SmolLM2-135M-Instruct: 12fd25f77366fa6b3b4b768ec3050bf629380bac
+    HuggingFaceTB/SmolLM2-360M-Instruct: a10cc1512eabd3dde888204e902eca88bddb4951
+    MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli: 6f5cf0a2b59cabb106aca4c287eed12e357e90eb
+    facebook/bart-large-mnli: d7645e127eaf1aefc7862fd59a17a5aa8558b8ce
+trees-3:
+  data:
+    asqa_first_100_examples.json: 88b01b3ccd339713cc5f74ddf7b56c5bf83aa8d17e5690dffe86a01ac70bcdc9
+  generation:
+    search: '1'
+    verdicts: '1'
+  libraries:
+    bm25s: 0.3.17
+    pysbd: 0.3.4
+    tokenizers: 0.23.3
+    torch: 2.13.0
+    transformers: 5.27.1
+  models:
+    HuggingFaceTB/SmolLM2-135M: 93efa2f097d58c2a74874c7e644dbc9b0cee75a2
+    HuggingFaceTB/SmolLM2-135M-Instruct: 12fd25f77366fa6b3b4b768ec3050bf629380bac
+    HuggingFaceTB/SmolLM2-360M-Instruct: a10cc1512eabd3dde888204e902eca88bddb4951
+    MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli: 6f5cf0a2b59cabb106aca4c287eed12e357e90eb
+    facebook/bart-large-mnli: d7645e127eaf1aefc7862fd59a17a5aa8558b8ce
