@@ -49,6 +49,9 @@ class StudySettings(Strict):
         """What of the user's own the analysis calls, each as `module:name`."""
         return []
 
+    def with_analysis_code_of(self, other: Self) -> Self:
+        return self
+
     def check(self, settings: "Settings") -> None:
         """Raises ValueError where this section does not fit the shared settings."""
 

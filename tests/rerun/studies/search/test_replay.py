@@ -10,6 +10,9 @@ import pytest
 from citeaudit.errors import InputError
 from citeaudit.rerun.cells.reading import read_cell
 from citeaudit.rerun.compare.groups import Group, System
+from citeaudit.rerun.compare.workers import runner
+from citeaudit.rerun.stages.analysis import Stages
+from citeaudit.rerun.stages.invocation import Invocation
 from citeaudit.rerun.stages.reference_parts import read_parts
 from citeaudit.rerun.stages.sources import FinishedCells
 from citeaudit.rerun.studies.search.analysis import policy_comparison
@@ -55,22 +58,26 @@ def scores(tree, **own):
     return PolicyReplayer(["em_recall"], 0.2, own, 0).scores("q", tree)
 
 
+def outcome(correct, tokens, found_highest):
+    return {"em_recall": pytest.approx(correct), "generated_tokens": tokens, "found_highest_reward": found_highest}
+
+
 def test_greedy_falls_into_a_trap_that_a_wider_search_escapes():
     found = scores(tree_of(a=0.5, b=0.4, aa=0.1, ab=0.2, ba=0.9, bb=0.3))
-    assert found[Setting("greedy", "paper", 3)] == {"em_recall": pytest.approx(0.2), "generated_tokens": 40}
+    assert found[Setting("greedy", "paper", 3)] == outcome(0.2, tokens=40, found_highest=0)
     for policy in ("mcts", "beam", "best-of-n", "exhaustive"):
-        assert found[Setting(policy, "paper", 3)] == {"em_recall": pytest.approx(0.9), "generated_tokens": 60}
+        assert found[Setting(policy, "paper", 3)] == outcome(0.9, tokens=60, found_highest=1)
     assert found[Setting("beam", "paper", 2)] == found[Setting("greedy", "paper", 2)]
 
 
 def test_a_tie_is_averaged_over_the_orders_of_the_children():
     found = scores(tree_of(a=0.5, b=0.5, aa=0.1, ab=0.2, ba=0.9, bb=0.3))
-    assert found[Setting("greedy", "paper", 2)]["em_recall"] == pytest.approx((0.2 + 0.9) / 2)
+    assert found[Setting("greedy", "paper", 2)] == outcome((0.2 + 0.9) / 2, tokens=40, found_highest=0.5)
 
 
 def test_the_authors_rule_stops_at_the_first_finished_answer_above_one():
     found = scores(tree_of(a=1.5, b=0.4, aa=1.1, ab=0.2, ba=1.9, bb=0.3))
-    assert found[Setting("mcts:stopping", "paper", 3)] == {"em_recall": pytest.approx(1.1), "generated_tokens": 40}
+    assert found[Setting("mcts:stopping", "paper", 3)] == outcome(1.1, tokens=40, found_highest=0)
     assert found[Setting("mcts", "paper", 3)]["em_recall"] == pytest.approx(1.9)
 
 
@@ -188,6 +195,12 @@ def test_a_replay_of_the_stored_numbers_is_the_live_search_and_a_users_policy_ne
     assert [(row["value"], row["passed"]) for row in rows_of("controls", control="failed-nodes")] == [("0.0", "True")]
     assert not rows_of("search_policies", metric="citation_precision")
     assert [row["passed"] for row in rows_of("controls", control="cite-first")] == ["False"]
-    before = FinishedCells(plan()).fingerprint
+
+    # The stored part was made before the policy was written.
+    kept = Invocation({"into": "kept"})
+    with runner(1) as one_at_a_time:
+        Stages(kept.publication(), one_at_a_time, cached=False).tables()
+    assert Path("kept/tables/search_policies.csv").read_text().count("commit:early,oracle,") == 5 * 5
+    before = FinishedCells(plan()).fingerprint, kept.publication().fingerprint
     edit("commit.py", "max(", "min(")
-    assert FinishedCells(plan()).fingerprint != before
+    assert FinishedCells(plan()).fingerprint != before[0] and kept.publication().fingerprint != before[1]

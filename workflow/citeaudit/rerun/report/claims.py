@@ -98,7 +98,7 @@ def _evidence(row: Row, rerun: Rerun) -> list[Table]:
 
 
 def _links(section: Section | None, table: str, figure: str) -> dict[str, str]:
-    """To those of the section that have these names. With several runs, a figure's name ends in its run's."""
+    """To those of the section that have these names. A figure's name may end in its run's."""
     if not section:
         return {}
     charts = [exhibit.name for exhibit in section.exhibits if isinstance(exhibit, Chart)]

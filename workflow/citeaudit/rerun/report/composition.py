@@ -1,5 +1,6 @@
 """Laying the studies and the audit out as one report."""
 
+from collections import Counter
 from dataclasses import replace
 
 from citeaudit.audit.ledger import read_ledger
@@ -40,6 +41,11 @@ def _summarise(page: Page, studies: dict[str, Findings], audit: Audit | None) ->
         page.summary |= ({claims.THIS_RUN: ran} if reference else {}) | {"Found": found}
 
 
+def _named_apart(chart: Chart, run: str, drawn: Counter[str]) -> Chart:
+    """A figure is a file of its own, so where several runs draw it, its name says which one it shows."""
+    return replace(chart, name=f"{chart.name}_{run}") if drawn[chart.name] > 1 else chart
+
+
 def compose(
     page: Page, settings: Settings, studies: dict[str, Findings], audit: Audit | None, last: list[Section]
 ) -> None:
@@ -47,13 +53,12 @@ def compose(
     page.sections += [page.check] if page.check and page.check.exhibits else []
     page.sections += [section for study in studies.values() for section in study.opening]
     costs, runs = Section("Costs", anchor=claims.COSTS), [run for study in studies.values() for run in study.runs]
+    drawn = Counter(e.name for run in runs for e in run.part.exhibits if isinstance(e, Chart))
     for run in runs:
         group = run.group
         title, anchor = f"{STUDIES[group.study].title}: {group.title}", file_safe(group.key)
-        # A figure is a file of its own, so with several runs its name says which one it shows.
-        suffix = f"_{anchor}" if len(studies[group.study].runs) > 1 else ""
         exhibits = [
-            replace(e, name=e.name + suffix) if isinstance(e, Chart) else replace(e, run=group.title)
+            _named_apart(e, anchor, drawn) if isinstance(e, Chart) else replace(e, run=group.title)
             for e in run.part.exhibits
         ]
         section = Section(title, run.part.sentences, [], anchor)

@@ -75,6 +75,9 @@ def _draw_panel(axes: Any, chart: Chart, panel: Panel, every_series: list[str]) 
         elif chart.kind == "forest":
             axes.errorbar(values, slots, xerr=errors, linestyle="", **marks, **style)
         else:
+            # Curves often coincide, and a series of one point often lies on them.
+            is_alone = len({(point.place, point.value) for point in points}) == 1
+            marks |= {"markersize": 7, "zorder": 3} if is_alone else {"fillstyle": "none", "linewidth": 1}
             axes.errorbar([point.place for point in points], values, yerr=errors, **marks, **style)
     for label, half_width in panel.bands:
         axes.axvspan(-half_width, half_width, color="#000000", alpha=0.1, linewidth=0, label=label)
@@ -115,7 +118,7 @@ def write_chart(chart: Chart, folder: Path) -> None:
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
         if chart.side_by_side:
             figure = Figure(figsize=(_INCHES * len(heights), max(heights) + around / 2), layout="constrained")
-            grid = list(figure.subplots(1, len(heights), squeeze=False, sharey=True).flat)
+            grid = list(figure.subplots(1, len(heights), squeeze=False, sharey=chart.kind == "bars").flat)
         else:
             figure = Figure(figsize=(_INCHES, sum(heights) + around), layout="constrained")
             grid = list(figure.subplots(len(heights), squeeze=False, height_ratios=heights).flat)

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from citeaudit.files import digest, file_digest, files_in, paper_paths, project_file
+from citeaudit.files import digest, file_digest, files_in, paper_paths, project_file, require_file
+from citeaudit.own_code import code_digest, file_of
+from citeaudit.rerun.settings import Settings
 
 LENGTH = 12
 _CODE = (".py", ".j2", ".css", ".js", ".yaml", ".typ")
@@ -15,6 +17,14 @@ def fingerprint(values: object, files: Iterable[Path] = ()) -> str:
     papers = [file for path in paper_paths() for file in files_in(path) or [path]]
     every = [*code, *papers, project_file("data/reproduction.yaml"), *files]
     return digest(values, [file_digest(path) for path in every])[:LENGTH]
+
+
+def of_own_code(settings: Settings) -> list[list[str]]:
+    """Each function of the user's that the analysis calls, with the digest of its files."""
+    names = [name for study in settings.studies.values() for name in study.analysis_code()]
+    for name in names:
+        require_file(file_of(name))
+    return [[name, code_digest(file_of(name))] for name in names]
 
 
 def of_published_tables() -> str:

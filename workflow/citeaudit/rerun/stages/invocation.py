@@ -83,7 +83,8 @@ class Invocation:
 
     def publication(self, plans: Sequence[Plan] = ()) -> Publication:
         taken = [self.cells_of(plan) for plan in plans if plan.settings.preset in self.taken]
-        return Publication(Path(str(self.config.get("into", REFERENCE))), taken, bool(self._replacing))
+        folder = Path(str(self.config.get("into", REFERENCE)))
+        return Publication(folder, taken, bool(self._replacing), self._settings)
 
     def source(self, analysis: str) -> ScoreSource:
         """`analysis` is its folder's name under results/."""

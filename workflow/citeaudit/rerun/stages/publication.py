@@ -11,7 +11,7 @@ from citeaudit.files import BUNDLED, paper_paths, read_yaml
 from citeaudit.rerun.compare.scored import Scored
 from citeaudit.rerun.compare.workers import Runner
 from citeaudit.rerun.settings import Family, Settings
-from citeaudit.rerun.stages.fingerprints import LENGTH, fingerprint
+from citeaudit.rerun.stages.fingerprints import LENGTH, fingerprint, of_own_code
 from citeaudit.rerun.stages.reference_parts import (
     RunPart,
     files_by_part,
@@ -60,10 +60,19 @@ def _is_what_the_findings_describe(parts: set[str]) -> bool:
 
 
 class Publication(ScoreSource):
-    """The scores of `taken` join those in `folder`, or with `replacing` take the place of them all."""
+    """The scores of `taken` join those in `folder`, or with `replacing` take the place of them all.
 
-    def __init__(self, folder: Path = REFERENCE, taken: Sequence[FinishedCells] = (), replacing: bool = False) -> None:
-        self.folder, self.taken, self._replacing = folder, taken, replacing
+    Of the user's `project`, only the code that the analysis calls is used: a way of searching needs no new scores.
+    """
+
+    def __init__(
+        self,
+        folder: Path = REFERENCE,
+        taken: Sequence[FinishedCells] = (),
+        replacing: bool = False,
+        project: Settings | None = None,
+    ) -> None:
+        self.folder, self.taken, self._replacing, self._project = folder, taken, replacing, project
         self.name = "reference" if folder == REFERENCE else "reference+into"
         self.is_reference, self.command = True, "snakemake --cores all reference"
         self._stored = published_parts() if folder == REFERENCE and not taken else folder
@@ -76,7 +85,8 @@ class Publication(ScoreSource):
         self.leaves_findings_behind = has_template and not self.has_findings
         files += self._stored.glob(_AMENDMENTS)
         files += [FINDINGS_TEMPLATE, *sorted(folder.glob("labels/*.csv"))] if self.has_findings else []
-        self.fingerprint = fingerprint([str(folder), sorted(source.fingerprint[:LENGTH] for source in taken)], files)
+        made_from = [str(folder), sorted(source.fingerprint[:LENGTH] for source in taken)]
+        self.fingerprint = fingerprint([*made_from, *(of_own_code(project) if project else [])], files)
 
     def _joined(self, parts: dict[str, RunPart]) -> RunPart:
         return joined([_amended(part, self._stored / _AMENDMENTS) for part in parts.values()])
@@ -98,7 +108,10 @@ class Publication(ScoreSource):
 
     @property
     def settings(self) -> Settings:
-        return self._whole.settings.model_copy(update={"audit_papers": True})
+        stored = self._whole.settings
+        own = (self._project or stored).studies
+        studies = {name: study.with_analysis_code_of(own[name]) for name, study in stored.studies.items()}
+        return stored.model_copy(update=studies | {"audit_papers": True})
 
     def scores(self, run: Runner) -> list[Scored]:
         return self._whole.scored

@@ -6,8 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from citeaudit.exhibits.sections import Section
-from citeaudit.files import require_file
-from citeaudit.own_code import code_digest, file_of
 from citeaudit.rerun.cells.cell import CACHE, Cell
 from citeaudit.rerun.cells.grid import VERDICTS
 from citeaudit.rerun.cells.reading import read_header
@@ -20,7 +18,7 @@ from citeaudit.rerun.plan.servers import require_unmixed
 from citeaudit.rerun.report.projection import project
 from citeaudit.rerun.settings import Settings
 from citeaudit.rerun.stages.expected import expected_files, machine_check
-from citeaudit.rerun.stages.fingerprints import fingerprint, of_published_tables
+from citeaudit.rerun.stages.fingerprints import fingerprint, of_own_code, of_published_tables
 from citeaudit.rerun.stages.origins import command_of, provenance_of
 from citeaudit.rerun.studies import STUDIES
 
@@ -78,10 +76,7 @@ class FinishedCells(ScoreSource):
     def __init__(self, plan: Plan, has_page: bool = True) -> None:
         self._plan, self.name, self.folder, self.command = plan, plan.folder.name, plan.folder, command_of(plan)
         made_from = [plan.full.model_dump_json(exclude={"resources"}), [cell.name for cell in plan.cells]]
-        own = [name for study in plan.settings.studies.values() for name in study.analysis_code()]
-        for name in own:
-            require_file(file_of(name))
-            made_from.append([name, code_digest(file_of(name))])
+        made_from += of_own_code(plan.settings)
         self.fingerprint = fingerprint(made_from, expected_files(plan.settings))
         self.fingerprint += of_published_tables() if has_page else ""
 

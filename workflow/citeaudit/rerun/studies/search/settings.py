@@ -197,6 +197,9 @@ class Search(StudySettings):
     def analysis_code(self) -> list[str]:
         return self.policies
 
+    def with_analysis_code_of(self, other: Self) -> Self:
+        return self.model_copy(update={"policies": other.policies})
+
     def check(self, settings: Settings) -> None:
         prompts, pair = self.writing.prompts, self.generation_reward
         tasks = tuple(task for task in get_args(AlceTask) if task in prompts.write and task in prompts.recall)

@@ -3,6 +3,7 @@ think-cite: ["think-cite", "the paper's method: a tree search over cited sentenc
 no-search: ["no-search", "the same writer on one path; no-reflection and the like each lack one part"]
 whole-tree: ["whole-tree", "every node is grown once, so that any way of searching can be replayed with no model"]
 best-leaf: ["best-leaf", "a bound: the tree's best finished answer, chosen by the very metric that is shown"]
+found_highest_reward: ["found highest reward", "how often a way of searching ends at the tree's finished answer of highest reward"]
 vanilla: ["vanilla", "retrieve once, then write and cite"]
 rerank: ["rerank", "of several vanilla answers, the one that the judge supports best"]
 closed-book: ["closed-book", "write from memory, and cite afterwards"]

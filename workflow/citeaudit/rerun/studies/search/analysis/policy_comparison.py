@@ -19,6 +19,7 @@ from citeaudit.rerun.studies.search.analysis.replays import (
     BEAM,
     BEST_OF_N,
     EXHAUSTIVE,
+    FOUND_HIGHEST,
     GREEDY,
     MCTS,
     PAPERS_REWARD,
@@ -37,7 +38,7 @@ from citeaudit.scoring.answers.metrics import CORRECTNESS
 from citeaudit.stats.controls import failing, in_words
 from citeaudit.stats.intervals import estimate
 from citeaudit.stats.paired import paired_difference
-from citeaudit.stats.samples import COUNT, Scale, Scores, collect
+from citeaudit.stats.samples import COUNT, RATE, Scale, Scores, collect
 
 BEST_LEAF = "best-leaf"
 _COLUMNS = ["policy", "reward", "expansions", *ESTIMATE_COLUMNS]
@@ -76,7 +77,7 @@ def replayed(trees: dict[str, WholeTree], replayer: PolicyReplayer) -> dict[Sett
         bound = Setting(BEST_LEAF, "", expansions_in(tree.children, tree.depth))
         rates = [metric for metric in replayer.metrics if SEARCH_METRICS[metric].is_rate]
         scores[bound][question] = {metric: max(leaf[metric] for leaf in tree.leaves()) for metric in rates}
-    scales = {metric: SEARCH_METRICS[metric] for metric in replayer.metrics} | {TOKENS: COUNT}
+    scales = {metric: SEARCH_METRICS[metric] for metric in replayer.metrics} | {TOKENS: COUNT, FOUND_HIGHEST: RATE}
     return {setting: collect([own], scales) for setting, own in scores.items()}
 
 
@@ -126,7 +127,7 @@ def _room(group: Group, metrics: list[str]) -> Subsection:
 
 def _exhibits(group: Group, samples: dict[Setting, Samples], metrics: list[str], budget: int) -> Subsection:
     rows: list[Row] = []
-    shown, panels = [], {metric: Panel(metric, []) for metric in metrics}
+    shown, panels = [], {metric: Panel(metric, []) for metric in metrics[:2]}
     for setting, own in samples.items():
         found = {metric: estimate(sample) for metric, sample in own.items()}
         for metric, one in found.items():
@@ -150,7 +151,7 @@ def _exhibits(group: Group, samples: dict[Setting, Samples], metrics: list[str],
     )
     label = "generated tokens a question"
     chart = Chart("search_policies", caption, "curves", "score (%)", [*panels.values()], label, 100, group.title)
-    return Subsection([], [chart, table])
+    return Subsection([], [replace(chart, side_by_side=True), table])
 
 
 def _comparisons(group: Group, metrics: list[str], settings: Settings, budget: int) -> Subsection:

@@ -19,7 +19,7 @@ from citeaudit.rerun.studies.search.tree.replay import (
 )
 from citeaudit.stats.samples import Scores
 
-TOKENS = "generated_tokens"
+TOKENS, FOUND_HIGHEST = "generated_tokens", "found_highest_reward"
 MCTS, RANDOM_PATH, GREEDY, BEAM, BEST_OF_N, EXHAUSTIVE = (
     "mcts",
     "random-path",
@@ -133,15 +133,17 @@ class PolicyReplayer:
 
     def scores(self, question: str, tree: WholeTree) -> dict[Setting, Scores]:
         """Each is a mean over the orders of the children, which decide ties."""
-        outcomes = defaultdict[Setting, list[SearchOutcome]](list)
+        scores: dict[Setting, Scores] = {}
         budgets = range(tree.depth, expansions_in(tree.children, tree.depth) + 1)
         for reward, parts in reward_parts(self.metrics[0]).items():
-            rewards = tree.rewards(parts)
+            rewards, outcomes = tree.rewards(parts), defaultdict[Setting, list[SearchOutcome]](list)
             for order in _orders(tree.children):
                 searches = TreeSearches(tree, rewards, order, seed_from(self.seed, question, list(order)), budgets)
                 for policy, expansions, outcome in self._outcomes(searches):
                     outcomes[Setting(policy, reward, expansions)].append(outcome)
-        return {setting: self._mean(tree, own) for setting, own in outcomes.items()}
+            highest = tree.highest_leaves(rewards)
+            scores |= {setting: self._mean(tree, own, highest) for setting, own in outcomes.items()}
+        return scores
 
     def _outcomes(self, searches: TreeSearches) -> Iterator[tuple[str, int, SearchOutcome]]:
         found, whole = searches.compared(self.exploration), searches.budgets[-1]
@@ -152,8 +154,9 @@ class PolicyReplayer:
             yield from ((name, budget, outcomes[budget]) for budget in searches.budgets)
         yield EXHAUSTIVE, whole, searches.outcome(EXHAUSTIVE, policies.exhaustive, whole)
 
-    def _mean(self, tree: WholeTree, outcomes: list[SearchOutcome]) -> Scores:
+    def _mean(self, tree: WholeTree, outcomes: list[SearchOutcome], highest: set[NodeAddress]) -> Scores:
         answers = [tree.answer(outcome.address) for outcome in outcomes]
         means: Scores = {metric: fmean([own[metric] for own in answers]) for metric in self.metrics}
         means[TOKENS] = fmean([sum(tree.nodes[node][TOKENS] for node in outcome.written) for outcome in outcomes])
+        means[FOUND_HIGHEST] = fmean([outcome.address in highest for outcome in outcomes])
         return means

@@ -43,6 +43,13 @@ class WholeTree:
             rewards[address] = rewards[address[:-1]] if own["end"] else sum(own[part] for part in parts)
         return rewards
 
+    def highest_leaves(self, rewards: Mapping[NodeAddress, float]) -> set[NodeAddress]:
+        """Those that an exhaustive search could choose. One whose call failed counts only where all did."""
+        leaves = filter(self.is_leaf, self.nodes)
+        ranks = {address: (not self.nodes[address]["failed"], rewards[address]) for address in leaves}
+        highest = max(ranks.values())
+        return {address for address, rank in ranks.items() if rank == highest}
+
 
 class OverBudget(Exception):
     """A policy asked for more nodes than its expansions pay for."""
