@@ -87,3 +87,10 @@ def test_two_papers_of_one_name_stay_apart(tmp_path, cli):
 
 def test_the_manual_shows_what_its_example_gives(cli):
     assert cli("audit", ROOT / "docs/examples/short-paper.md") in (ROOT / "docs/auditing-a-paper.md").read_text()
+
+
+def test_only_the_papers_own_sentences_are_quoted_whatever_a_typed_claim_is_named(tmp_path, cli):
+    typed = (ROOT / "docs/examples/third-paper.yaml").read_text().replace("ours-is-best:", "prose-is-best:")
+    (ledger := tmp_path / "typed.yaml").write_text(typed)
+    said = cli("audit", ledger)
+    assert "\n  The new reranker makes the fewest errors" in said and "“" not in said

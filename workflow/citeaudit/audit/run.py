@@ -6,8 +6,8 @@ from pathlib import Path
 from citeaudit.audit import ClaimVerdict
 from citeaudit.audit.checks import finding
 from citeaudit.audit.checks.against_paper import against
-from citeaudit.audit.checks.automatic import NOT_CHECKED, observed, with_ids
-from citeaudit.audit.checks.base import Finding
+from citeaudit.audit.checks.automatic import observed, with_ids
+from citeaudit.audit.checks.base import About, Finding
 from citeaudit.audit.counts import Counts, corrected
 from citeaudit.audit.coverage import Coverage, coverage_of
 from citeaudit.audit.evidence import printed_rows
@@ -16,7 +16,7 @@ from citeaudit.audit.ledger import Call, Ledger, ledger_from, read_ledger
 from citeaudit.audit.readers import extraction
 from citeaudit.audit.readers.grids import PageBox
 from citeaudit.exhibits.charts import Chart
-from citeaudit.exhibits.tables import Table
+from citeaudit.exhibits.tables import Row, Table
 from citeaudit.files import is_ledger, read_yaml
 
 
@@ -34,10 +34,14 @@ class Audited:
     caveat: str = ""
     exhibit: str | None = None
     model: str = ""
+    about: About = About.CLAIM
 
     @property
     def is_unread(self) -> bool:
-        return self.says == NOT_CHECKED
+        return self.about in (About.UNREAD_TABLE, About.TABLE_OF_WORDS)
+
+    def row(self) -> Row:
+        return {name: value for name, value in asdict(self).items() if name != "about"}
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,7 @@ class Audit:
             {"paper": c.paper, "claim": c.claim, "verdict": c.verdict, "reason": " ".join([c.reason, *c.notes])}
             for c in self.claims
         ]
-        rows = [asdict(claim) | {"notes": " ".join(claim.notes)} for claim in self.claims]
+        rows = [claim.row() | {"notes": " ".join(claim.notes)} for claim in self.claims]
         return Table("verdicts", "What each paper's own published numbers say of its claims.", rows, shown)
 
 
@@ -101,9 +105,8 @@ def _audit_one(path: Path, typed: Path | None) -> Audit:
     by_table = list(observed(ledger)) if ledger.check_tables else []
     unclaimed = list(with_ids(by_table))
     for name, one in [*unclaimed, *(against(read_ledger(typed), ledger) if typed else ())]:
-        claims.append(
-            Audited(ledger.paper, name, one.verdict, one.reason, one.says, one.where, "first-hand", one.assumed)
-        )
+        row = Audited(ledger.paper, name, one.verdict, one.reason, one.says, one.where, "first-hand", one.assumed)
+        claims.append(replace(row, about=one.about))
     evidence = {(ledger.paper, name): printed_rows(claim, ledger) for name, claim in ledger.claims.items()}
     coverage = {ledger.paper: coverage_of(ledger, by_table)} if ledger.check_tables else {}
     boxes = {(ledger.paper, name): [read.boxes[c] for c in one.cells if c in read.boxes] for name, one in unclaimed}

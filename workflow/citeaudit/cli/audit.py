@@ -1,7 +1,6 @@
 """`citeaudit audit` and `extract`."""
 
 import sys
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -124,7 +123,7 @@ def audit(
     if table is not None or (format == "latex" and not as_json):
         _print_table(result, table or "verdicts", format, as_json)
     elif as_json:
-        print_json([asdict(claim) for claim in result.claims])
+        print_json([claim.row() for claim in result.claims])
     else:
         _print_findings(result, format, everything, line_each=from_folder and not everything)
     if refused:

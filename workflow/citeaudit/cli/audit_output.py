@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from citeaudit.audit import ClaimVerdict
+from citeaudit.audit.checks.base import About
 from citeaudit.audit.run import Audit, Audited
 from citeaudit.exhibits.tables import markdown_text
 from citeaudit.text import count, listed
@@ -25,12 +26,12 @@ def _shown(result: Audit, paper: str, everything: bool) -> tuple[list[Audited], 
     """The findings, and the tables of numbers that were not checked."""
     own = [claim for claim in result.claims if claim.paper == paper]
     findings = [c for c in own if not c.is_unread and (everything or c.verdict in _WORST_FIRST[:2])]
-    unread = [c for c in own if c.is_unread and (everything or not c.claim.startswith("no-numbers"))]
+    unread = [c for c in own if c.is_unread and (everything or c.about is About.UNREAD_TABLE)]
     return sorted(findings, key=lambda claim: _WORST_FIRST.index(claim.verdict)), unread
 
 
 def _claim_in_words(claim: Audited) -> str:
-    return f"“{claim.says}” ({claim.where})" if claim.claim.startswith("prose") else claim.says
+    return f"“{claim.says}” ({claim.where})" if claim.about is About.SENTENCE else claim.says
 
 
 def as_text(result: Audit, paper: str, everything: bool) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Annotated, ClassVar
 
 from pydantic import Field
@@ -14,6 +15,15 @@ from citeaudit.audit.printed import Count, Number
 from citeaudit.exhibits.charts import Chart
 from citeaudit.exhibits.tables import Table
 from citeaudit.validation import Strict
+
+
+class About(Enum):
+    """What a finding is about. A `CLAIM` is in our words, and a `SENTENCE` is quoted from the paper."""
+
+    CLAIM = auto()
+    SENTENCE = auto()
+    UNREAD_TABLE = auto()
+    TABLE_OF_WORDS = auto()
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,7 @@ class Finding:
     says: str = ""
     where: str = ""
     cells: list[CellAddress] = field(default_factory=list)
+    about: About = About.CLAIM
 
 
 class Check(Strict, ABC):
