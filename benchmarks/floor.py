@@ -28,6 +28,14 @@ def operations(sequences: list[tuple[list[int], list[int]]], model: str = MODEL)
     return total
 
 
+def encoder_operations(lengths: list[int], model: str) -> float:
+    """Of texts of these lengths, in plain layers. DeBERTa's further products, for relative positions, are left out."""
+    config = AutoConfig.from_pretrained(model)
+    width = config.hidden_size
+    a_token, a_key = 2 * width * (4 * width + 2 * config.intermediate_size), 4 * width
+    return float(config.num_hidden_layers * sum(length * (a_token + length * a_key) for length in lengths))
+
+
 def matrix_speed(shard: int, barrier: Any) -> float:
     """Operations a second on one core, while the others do the same: the best of torch's three libraries."""
     torch.set_num_threads(1)

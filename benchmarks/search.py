@@ -1,57 +1,124 @@
-"""Think&Cite with its four ablations: ours, and the same algorithm one call at a time with no cache."""
+"""Growing Think&Cite's trees whole, against the arithmetic that they need."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from time import perf_counter
+from typing import Any, cast
 
 from citeaudit.datasets.alce import read_alce
 from citeaudit.datasets.fetch import fetch
-from citeaudit.engines.base import Continuation, Runtime
+from citeaudit.engines import open_engine
+from citeaudit.engines.base import Continuation, Likelihood, Reply, Request, Runtime
+from citeaudit.engines.call_cache import CachedEngine
+from citeaudit.engines.prompting import Prompter
+from citeaudit.records import Verdict
 from citeaudit.rerun.plan.params import load_settings
-from citeaudit.rerun.studies.search.answering import Answerer, models_for
+from citeaudit.rerun.studies.search.answering import Answerer
 from citeaudit.rerun.studies.search.grid import procedure_for
-from citeaudit.rerun.studies.search.settings import Method, SearchJob
-from citeaudit.rerun.studies.search.writing.problems import Problem, problems_for
+from citeaudit.rerun.studies.search.methods import WHOLE_TREE
+from citeaudit.rerun.studies.search.settings import Search, SearchJob
+from citeaudit.rerun.studies.search.writing.problems import problems_for
+from citeaudit.scoring.judges import model_of
+from citeaudit.scoring.judges.loading import as_named, load_judge
 from citeaudit.scoring.judges.pairs import Pair
 
-from benchmarks.measure import CORES, MODEL, ROOT, alone, in_shards, report_ratio, timed
+from benchmarks import floor
+from benchmarks.measure import CORES, ROOT, in_shards
 
-QUESTIONS = 8
-METHODS: list[Method] = ["think-cite", "no-search", "no-reflection", "no-generation-reward", "no-attribution-reward"]
-
-
-def _ready(questions: int, runtime: Runtime) -> tuple[list[Problem], Callable[[list[Problem]], object]]:
-    settings = load_settings(ROOT / "params.yaml", "quick")
-    search, (engine, judge) = settings.search, models_for(runtime)
-    procedures = [procedure_for(method, search, MODEL, settings.seed, settings.dtype) for method in METHODS]
-    reading = settings.datasets["asqa"].reading()
-    job = SearchJob(reading=reading, questions=questions, development=search.development, procedure=procedures[0])
-    problems = problems_for(job, "asqa", read_alce(fetch("asqa_first_100_examples.json")), runtime)
-    # Models load at their first call.
-    judge(search.judge)([Pair("a", "b")])
-    for name in (MODEL, search.generation_reward.reference):
-        engine(name).score([Continuation("a", "b")])
-    return problems, lambda some: [Answerer(procedure, engine, judge).answer(some) for procedure in procedures]
+PRESET, QUESTIONS = "trees-pilot", 4
+# What the planner gives each model of that preset.
+ROOM_MB = 1375
 
 
-def ours(shard: int, barrier: Any, questions: int) -> float:
-    (problems, answer), seconds = _ready(questions, Runtime(threads=1, batch=24)), dict[int, float]()
+@dataclass
+class ModelCalls:
+    """By language model, each prompt with its reply or scored text. By pair, the tokens that the judge read."""
+
+    sequences: dict[str, list[tuple[list[int], list[int]]]] = field(default_factory=dict)
+    judged: dict[Pair, int] = field(default_factory=dict)
+
+
+class RecordedEngine(CachedEngine):
+    """It is loaded at once, so that loading is not timed."""
+
+    def __init__(self, name: str, runtime: Runtime) -> None:
+        super().__init__(open_engine(name, runtime), name, runtime)
+        self._prompter = Prompter(name, runtime)
+        self._written: list[tuple[Request, Reply]] = []
+        self._scored: list[Continuation] = []
+        super().score([Continuation("a", "b")])
+
+    def generate(self, requests: Sequence[Request]) -> list[Reply]:
+        replies = super().generate(requests)
+        self._written += zip(requests, replies, strict=True)
+        return replies
+
+    def score(self, continuations: Sequence[Continuation]) -> list[Likelihood]:
+        self._scored += continuations
+        return super().score(continuations)
+
+    def sequences(self) -> list[tuple[list[int], list[int]]]:
+        """A choice among fixed replies needs only its first token."""
+        encode = self._prompter.vocabulary.encode
+        written = [
+            (self._prompter.encode(request), reply.token_ids[:1] if request.choices else reply.token_ids)
+            for request, reply in self._written
+        ]
+        return written + [(encode(one.context), encode(one.text)) for one in self._scored]
+
+
+def grow(shard: int, barrier: Any, questions: int) -> tuple[float, ModelCalls]:
+    settings, calls = load_settings(ROOT / "params.yaml", PRESET), ModelCalls()
+    search = settings.of(Search)
+    [run], pair = search.runs, search.generation_reward
+    names = [run.model, pair.tuned, pair.reference]
+    runtime = Runtime(threads=1, batch=settings.resources.batch, rooms_mb=dict.fromkeys(names, ROOM_MB))
+    engines = {name: RecordedEngine(name, runtime) for name in names}
+    classifier = load_judge(model_of(search.judge), runtime)
+
+    def judge(pairs: Sequence[Pair]) -> list[Verdict]:
+        verdicts = classifier(pairs)
+        calls.judged.update(zip(pairs, (verdict.tokens for verdict in verdicts), strict=True))
+        return verdicts
+
+    procedure = procedure_for(WHOLE_TREE, search, run.model, settings.seed, settings.dtype)
+    dataset = settings.datasets[run.dataset]
+    job = SearchJob(
+        reading=dataset.reading(),
+        questions=questions,
+        split=run.split,
+        development=search.development,
+        procedure=procedure,
+    )
+    problems = problems_for(job, "asqa", read_alce(fetch(cast(str, dataset.source))), runtime)
+    classifier([Pair("a", "b")])
+    answerer = Answerer(procedure, engines.__getitem__, lambda name: as_named(name, judge))
     barrier.wait()
-    with timed(seconds, shard):
-        answer(problems[shard::CORES])
-    return seconds[shard]
-
-
-def one_call_at_a_time(questions: int) -> dict[int, float]:
-    (problems, answer), seconds = _ready(questions, Runtime(threads=CORES, batch=1, reuse=False)), dict[int, float]()
-    for position, problem in enumerate(problems):
-        with timed(seconds, position % CORES):
-            answer([problem])
-    return seconds
+    started = perf_counter()
+    answerer.answer(problems[shard::CORES])
+    seconds = perf_counter() - started
+    calls.sequences = {name: own.sequences() for name, own in engines.items()}
+    return seconds, calls
 
 
 def main(scale: float) -> None:
     questions = max(CORES, round(QUESTIONS * scale))
-    print(f"Think&Cite and its four ablations: {questions} ASQA questions, quick's trees, float32", flush=True)
-    # The run ends with its slower shard, so each half of the questions is charged half of that.
-    seconds = dict.fromkeys(range(CORES), max(in_shards(ours, questions)) / CORES)
-    report_ratio("one call at a time", alone(one_call_at_a_time, questions), seconds, "halves of the questions", 4)
+    print(f"Whole trees of 39 nodes: {questions} ASQA questions, with the models of {PRESET}, in float32", flush=True)
+    speed, shards = sum(in_shards(floor.matrix_speed)), in_shards(grow, questions)
+    # The run ends with its slower shard.
+    seconds, calls = max(own for own, _ in shards), [own for _, own in shards]
+    judge = model_of(load_settings(ROOT / "params.yaml", PRESET).of(Search).judge)
+    operations = {
+        name: floor.operations([sequence for own in calls for sequence in own.sequences[name]], name)
+        for name in calls[0].sequences
+    }
+    judged = {pair: tokens for own in calls for pair, tokens in own.judged.items()}
+    operations[judge] = floor.encoder_operations(list(judged.values()), judge)
+    for name, own in operations.items():
+        print(f"  {name}: {own / sum(operations.values()):.0%} of the arithmetic")
+    least = sum(operations.values()) / speed
+    print(
+        f"  {seconds / questions:.0f} s a tree; the floor is {least / questions:.0f} s at {speed / 1e9:.0f} GFLOP/s; "
+        f"we take {seconds / least:.2f} times that; the target is 2",
+        flush=True,
+    )

@@ -77,8 +77,9 @@ def _draw_panel(axes: Any, chart: Chart, panel: Panel, every_series: list[str]) 
         else:
             # Curves often coincide, and a series of one point often lies on them.
             is_alone = len({(point.place, point.value) for point in points}) == 1
-            marks |= {"markersize": 7, "zorder": 3} if is_alone else {"fillstyle": "none", "linewidth": 1}
-            axes.errorbar([point.place for point in points], values, yerr=errors, **marks, **style)
+            marks |= {"markersize": 5, "zorder": 3} if is_alone else {"fillstyle": "none", "linewidth": 1}
+            arms = errors if any(point.low is not None for point in points) else None
+            axes.errorbar([point.place for point in points], values, yerr=arms, **marks, **style)
     for label, half_width in panel.bands:
         axes.axvspan(-half_width, half_width, color="#000000", alpha=0.1, linewidth=0, label=label)
     for (label, level), dashes in zip(panel.lines, cycle(_DASHES)):
