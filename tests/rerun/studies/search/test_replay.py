@@ -4,6 +4,7 @@ import re
 from itertools import product
 from pathlib import Path
 from random import Random
+from statistics import fmean
 from types import SimpleNamespace
 
 import pytest
@@ -18,7 +19,13 @@ from citeaudit.rerun.stages.sources import FinishedCells
 from citeaudit.rerun.studies.search.analysis import policy_comparison
 from citeaudit.rerun.studies.search.analysis.node_scores import addresses, whole_trees
 from citeaudit.rerun.studies.search.analysis.policy_comparison import sibling_agreement
-from citeaudit.rerun.studies.search.analysis.replays import PolicyReplayer, Setting, reward_parts
+from citeaudit.rerun.studies.search.analysis.replays import (
+    PAPERS_PARTS,
+    PolicyReplayer,
+    Setting,
+    TreeSearches,
+    reward_parts,
+)
 from citeaudit.rerun.studies.search.records import SearchRecord
 from citeaudit.rerun.studies.search.tree import policies
 from citeaudit.rerun.studies.search.tree.replay import TreeReplay, WholeTree
@@ -95,14 +102,31 @@ def test_every_policy_falls_back_on_the_sentences_before_a_failed_call():
 @given(st.integers(0, 10**6), st.integers(3, 13))
 def test_best_of_n_pays_only_for_nodes_that_exist(seed, budget):
     tree = random_tree(seed, ends=0.6)
-    policies.best_of_n(replay := TreeReplay(tree, tree.rewards(["generation_reward"]), [0, 1, 2], budget, seed))
+    assert list(policies.random_paths(replay := TreeReplay(tree, tree.rewards(PAPERS_PARTS), [0, 1, 2], budget, seed)))
     assert len(replay.written) == min(3 * budget, len(tree.nodes))
 
 
+@given(st.integers(0, 10**6))
+def test_one_draw_of_paths_gives_the_best_of_n_that_each_budget_would_alone(seed):
+    tree = random_tree(seed, ends=0.4)
+    rewards = tree.rewards(PAPERS_PARTS)
+    found = dict(TreeSearches(tree, rewards, [0, 1, 2], seed, range(3, 14)).simpler(1))
+    for budget, outcome in found["best-of-n"].items():
+        leaves = list(policies.random_paths(replay := TreeReplay(tree, rewards, [0, 1, 2], budget, seed)))
+        assert outcome == (policies.best_of(leaves).address, list(replay.written))
+        assert found["random-path"][budget].address == leaves[0].address == found["random-path"][budget].written[-1]
+
+
+def test_a_random_path_scores_about_the_mean_of_the_leaves():
+    trees = [random_tree(seed, ends=0) for seed in range(4)]
+    found = [scores(tree)[Setting("random-path", "paper", 3)]["em_recall"] for tree in trees]
+    assert found == pytest.approx([fmean(leaf["em_recall"] for leaf in tree.leaves()) for tree in trees], abs=0.07)
+
+
 def test_siblings_agree_where_the_higher_reward_has_the_better_best_leaf():
-    assert sibling_agreement(tree_of(a=0.5, b=0.4, aa=0.1, ab=0.2, ba=0.9, bb=0.3), "em_recall") == (0, 1)
-    assert sibling_agreement(tree_of(a=0.3, b=0.4, aa=0.1, ab=0.2, ba=0.9, bb=0.3), "em_recall") == (1, 1)
-    assert sibling_agreement(tree_of(a=0.3, b=0.4, aa=0.1, ab=0.9, ba=0.9, bb=0.3), "em_recall") == (0, 0)
+    assert sibling_agreement(tree_of(a=0.5, b=0.4, aa=0.1, ab=0.2, ba=0.9, bb=0.3), "em_recall", PAPERS_PARTS) == (0, 1)
+    assert sibling_agreement(tree_of(a=0.3, b=0.4, aa=0.1, ab=0.2, ba=0.9, bb=0.3), "em_recall", PAPERS_PARTS) == (1, 1)
+    assert sibling_agreement(tree_of(a=0.3, b=0.4, aa=0.1, ab=0.9, ba=0.9, bb=0.3), "em_recall", PAPERS_PARTS) == (0, 0)
 
 
 @settings(max_examples=25)
@@ -112,8 +136,8 @@ def test_each_policy_keeps_its_budget_and_with_the_whole_of_it_finds_the_best_re
     exec(EXAMPLE, example)
     rewards = tree.rewards(["generation_reward"])
     best = max(reward for address, reward in rewards.items() if tree.is_leaf(address))
-    searches = [policies.beam, policies.best_of_n]
-    for policy, budget in product([*searches, policies.greedy, policies.random_path, example["early"]], range(3, 14)):
+    searches = [policies.beam, lambda replay: policies.best_of(policies.random_paths(replay))]
+    for policy, budget in product([*searches, policies.greedy, example["early"]], range(3, 14)):
         answer = policy(replay := TreeReplay(tree, rewards, [2, 0, 1], budget, seed))
         assert answer.is_leaf and len(replay.written) <= 3 * budget
         assert answer.reward == best if budget == 13 and policy in searches else answer.reward <= best

@@ -1,11 +1,11 @@
 """Does the way of searching matter? Each policy is replayed on the same whole trees."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 
 from citeaudit.exhibits.charts import Chart, Panel, Point
-from citeaudit.exhibits.numbers import number
 from citeaudit.exhibits.tables import Row, Table
 from citeaudit.own_code import load_own
 from citeaudit.rerun.compare import comparisons
@@ -24,6 +24,7 @@ from citeaudit.rerun.studies.search.analysis.replays import (
     MCTS,
     PAPERS_REWARD,
     RANDOM_PATH,
+    REWARD_PARTS,
     TOKENS,
     PolicyReplayer,
     Setting,
@@ -81,30 +82,34 @@ def replayed(trees: dict[str, WholeTree], replayer: PolicyReplayer) -> dict[Sett
     return {setting: collect([own], scales) for setting, own in scores.items()}
 
 
-def sibling_agreement(tree: WholeTree, metric: str) -> tuple[float, float]:
-    """Of the pairs of siblings that can grow, those that R_g ranks as their best leaves rank. Ties are left out."""
+def sibling_agreement(tree: WholeTree, metric: str, parts: Sequence[str]) -> tuple[float, float]:
+    """Of the pairs of siblings that can grow, those that a reward ranks as their best leaves do. Ties are left out."""
     siblings = defaultdict(list)
-    for address, own in tree.nodes.items():
-        if not tree.is_leaf(address):
-            siblings[address[:-1]].append((own["generation_reward"], max(one[metric] for one in tree.leaves(address))))
+    for address, reward in tree.rewards(parts).items():
+        if address and not tree.is_leaf(address):
+            siblings[address[:-1]].append((reward, max(one[metric] for one in tree.leaves(address))))
     signs = [(a[0] - b[0]) * (a[1] - b[1]) for own in siblings.values() for a, b in combinations(own, 2)]
     return sum(sign > 0 for sign in signs), sum(sign != 0 for sign in signs)
 
 
 def _ranking(group: Group, trees: dict[str, WholeTree], metrics: list[str]) -> Subsection:
-    pairs: dict[str, Scores] = {name: {m: sibling_agreement(tree, m) for m in metrics} for name, tree in trees.items()}
     rows, shown = [], []
-    for metric, sample in collect([pairs], dict.fromkeys(metrics, Scale(conditional=True))).items():
-        found, failed = estimate(sample), failing(group.controls_of(System(WHOLE_TREE)), metric)
-        rows.append(group.key | {"metric": metric} | found.row() | {"reason": in_words(failed)})
-        agrees = with_interval(found.value, found.low, found.high, sample.scale) + found.method.mark
-        untied = number(sample.denominators.sum(), 0)
-        shown.append(
-            {"best leaf by": metric, "R_g agrees": agrees, "pairs": untied, "failed controls": in_words(failed)}
+    for (reward, parts), metric in product(REWARD_PARTS.items(), metrics):
+        pairs: dict[str, Scores] = {
+            name: {metric: sibling_agreement(one, metric, parts)} for name, one in trees.items()
+        }
+        sample = collect([pairs], {metric: Scale(conditional=True)})[metric]
+        found, failed = estimate(sample), in_words(failing(group.controls_of(System(WHOLE_TREE)), metric))
+        untied = int(sample.denominators.sum())
+        rows.append(
+            group.key | {"reward": reward, "metric": metric} | found.row() | {"pairs": untied, "reason": failed}
         )
+        agrees = with_interval(found.value, found.low, found.high, sample.scale) + found.method.mark
+        where = {"reward": reward, "best leaf by": metric}
+        shown.append(where | {"agrees": agrees, "pairs": str(untied), "failed controls": failed})
     caption = (
-        "How often R_g ranks two siblings as their best leaves rank, in % of the pairs with no tie. Chance is 50. "
-        + INTERVAL_NOTE
+        "How often a reward ranks two siblings as their best leaves rank, in % of the pairs with no tie. Chance is 50. "
+        f"The reward generation is R_g, attribution is R_a, and paper is their sum. {INTERVAL_NOTE}"
     )
     return Subsection([], [Table("search_sibling_ranks", caption, rows, shown)])
 
@@ -147,7 +152,7 @@ def _exhibits(group: Group, samples: dict[Setting, Samples], metrics: list[str],
     table = Table("search_policies", caption, rows, shown, _COLUMNS)
     caption = (
         "Quality against generated tokens, with the paper's reward. No finished answer can pass the line. "
-        "The table has the intervals."
+        "With a small budget MCTS's answer may be unfinished, which can raise its recall. The table has the intervals."
     )
     label = "generated tokens a question"
     chart = Chart("search_policies", caption, "curves", "score (%)", [*panels.values()], label, 100, group.title)

@@ -13,6 +13,7 @@ from citeaudit.rerun.studies.search.tree import policies
 from citeaudit.rerun.studies.search.tree.replay import (
     NodeAddress,
     OverBudget,
+    ReplayedNode,
     TreeReplay,
     WholeTree,
     expansions_in,
@@ -29,15 +30,15 @@ MCTS, RANDOM_PATH, GREEDY, BEAM, BEST_OF_N, EXHAUSTIVE = (
     "exhaustive",
 )
 PAPERS_REWARD, PAPERS_PARTS = "paper", ("attribution_reward", "generation_reward")
+REWARD_PARTS: dict[str, tuple[str, ...]] = {
+    PAPERS_REWARD: PAPERS_PARTS,
+    "attribution": ("attribution_reward",),
+    "generation": ("generation_reward",),
+}
 OTHER_EXPLORATIONS = (0.0, 0.5, 1.0, 2.0)
 _MOST_ORDERS = 24
-_SIMPLER = {
-    RANDOM_PATH: policies.random_path,
-    GREEDY: policies.greedy,
-    BEAM: policies.beam,
-    BEST_OF_N: policies.best_of_n,
-}
-_BLIND_TO_THE_BUDGET = (policies.random_path, policies.greedy)
+# In each order of the children. With one, chance moved a mean over 40 questions by more than 2 points.
+_RANDOM_DRAWS = 16
 
 
 class Setting(NamedTuple):
@@ -57,12 +58,7 @@ ByBudget = dict[int, SearchOutcome]
 
 
 def reward_parts(correctness: str) -> dict[str, tuple[str, ...]]:
-    return {
-        PAPERS_REWARD: PAPERS_PARTS,
-        "attribution": ("attribution_reward",),
-        "generation": ("generation_reward",),
-        "oracle": (correctness,),
-    }
+    return REWARD_PARTS | {"oracle": (correctness,)}
 
 
 def _orders(children: int) -> list[Sequence[int]]:
@@ -82,8 +78,8 @@ class TreeSearches:
     seed: int
     budgets: Sequence[int]
 
-    def _replay(self, expansions: int) -> TreeReplay:
-        return TreeReplay(self.tree, self.rewards, self.order, expansions, self.seed)
+    def _replay(self, expansions: int, draw: int = 0) -> TreeReplay:
+        return TreeReplay(self.tree, self.rewards, self.order, expansions, self.seed + draw)
 
     def mcts(self, exploration: float) -> ByBudget:
         """One search gives every budget up to the last."""
@@ -112,14 +108,29 @@ class TreeSearches:
         return SearchOutcome(answer.address, list(replay.written))
 
     def at_each_budget(self, name: str, policy: policies.Policy) -> ByBudget:
-        if policy in _BLIND_TO_THE_BUDGET:
-            return dict.fromkeys(self.budgets, self.outcome(name, policy, self.budgets[0]))
         return {budget: self.outcome(name, policy, budget) for budget in self.budgets}
 
-    def compared(self, exploration: float) -> dict[str, ByBudget]:
-        """MCTS and the simpler searches."""
-        simpler = {name: self.at_each_budget(name, policy) for name, policy in _SIMPLER.items()}
-        return {MCTS: self.mcts(exploration)} | simpler
+    def _at_random(self, draw: int) -> Iterator[tuple[str, ByBudget]]:
+        """One draw of paths gives a random path, which is its first, and the best of N at every budget."""
+        replay = self._replay(self.budgets[-1], draw)
+        # Where an answer ends early, several paths lead to its leaf.
+        paid: dict[ReplayedNode, int] = {}
+        for leaf in policies.random_paths(replay):
+            paid.setdefault(leaf, len(replay.written))
+        first, written, best = next(iter(paid)), list(replay.written), ByBudget()
+        for budget in self.budgets:
+            nodes = budget * replay.children
+            leaf = policies.best_of(leaf for leaf, so_far in paid.items() if so_far <= nodes)
+            best[budget] = SearchOutcome(leaf.address, written[:nodes])
+        yield RANDOM_PATH, dict.fromkeys(self.budgets, SearchOutcome(first.address, written[: len(first.address)]))
+        yield BEST_OF_N, best
+
+    def simpler(self, draws: int) -> Iterator[tuple[str, ByBudget]]:
+        """The searches that MCTS is compared with. Each random one comes once for each draw."""
+        yield GREEDY, dict.fromkeys(self.budgets, self.outcome(GREEDY, policies.greedy, self.budgets[0]))
+        yield BEAM, self.at_each_budget(BEAM, policies.beam)
+        for draw in range(draws):
+            yield from self._at_random(draw)
 
 
 @dataclass(frozen=True)
@@ -132,7 +143,7 @@ class PolicyReplayer:
     seed: int
 
     def scores(self, question: str, tree: WholeTree) -> dict[Setting, Scores]:
-        """Each is a mean over the orders of the children, which decide ties."""
+        """Each is a mean over the orders of the children, which decide ties, and over any random draws."""
         scores: dict[Setting, Scores] = {}
         budgets = range(tree.depth, expansions_in(tree.children, tree.depth) + 1)
         for reward, parts in reward_parts(self.metrics[0]).items():
@@ -146,11 +157,12 @@ class PolicyReplayer:
         return scores
 
     def _outcomes(self, searches: TreeSearches) -> Iterator[tuple[str, int, SearchOutcome]]:
-        found, whole = searches.compared(self.exploration), searches.budgets[-1]
-        found |= {f"{MCTS}:exploration={w:g}": searches.mcts(w) for w in OTHER_EXPLORATIONS if w != self.exploration}
-        found[f"{MCTS}:stopping"] = searches.stopping_early(found[MCTS])
-        found |= {name: searches.at_each_budget(name, policy) for name, policy in self.own.items()}
-        for name, outcomes in found.items():
+        mcts, whole = searches.mcts(self.exploration), searches.budgets[-1]
+        found = [(MCTS, mcts), *searches.simpler(_RANDOM_DRAWS)]
+        found += [(f"{MCTS}:exploration={w:g}", searches.mcts(w)) for w in OTHER_EXPLORATIONS if w != self.exploration]
+        found.append((f"{MCTS}:stopping", searches.stopping_early(mcts)))
+        found += [(name, searches.at_each_budget(name, policy)) for name, policy in self.own.items()]
+        for name, outcomes in found:
             yield from ((name, budget, outcomes[budget]) for budget in searches.budgets)
         yield EXHAUSTIVE, whole, searches.outcome(EXHAUSTIVE, policies.exhaustive, whole)
 

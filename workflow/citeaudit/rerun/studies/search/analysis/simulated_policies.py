@@ -13,7 +13,7 @@ from citeaudit.files import seed_from
 from citeaudit.rerun.compare.estimates import INTERVAL_NOTE, with_interval
 from citeaudit.rerun.compare.findings import Subsection
 from citeaudit.rerun.compare.groups import Group, Samples, System
-from citeaudit.rerun.studies.search.analysis.replays import PAPERS_PARTS, PAPERS_REWARD, Setting, TreeSearches
+from citeaudit.rerun.studies.search.analysis.replays import MCTS, PAPERS_PARTS, PAPERS_REWARD, Setting, TreeSearches
 from citeaudit.rerun.studies.search.methods import WHOLE_TREE
 from citeaudit.rerun.studies.search.tree.replay import NodeScores, WholeTree, expansions_in
 from citeaudit.rerun.studies.search.tree.simulation import SentenceChain
@@ -23,7 +23,7 @@ from citeaudit.stats.paired import paired_difference
 from citeaudit.stats.samples import COUNT, RATE, Scores, collect
 
 PAPERS_CHILDREN, PAPERS_DEPTH, PAPERS_BUDGETS = 3, 6, (6, 12, 18, 24, 30)
-_TREES_A_QUESTION = 8
+_TREES_A_QUESTION, _DRAWS_A_TREE = 8, 4
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Simulator:
 
     def _answers(self, tree: WholeTree, budgets: Sequence[int], seed: int) -> Iterator[tuple[Setting, NodeScores]]:
         searches = TreeSearches(tree, tree.rewards(PAPERS_PARTS), range(tree.children), seed, budgets)
-        for name, outcomes in searches.compared(self.exploration).items():
+        for name, outcomes in [(MCTS, searches.mcts(self.exploration)), *searches.simpler(_DRAWS_A_TREE)]:
             for budget in budgets:
                 yield Setting(name, PAPERS_REWARD, budget), tree.answer(outcomes[budget].address)
 

@@ -17,18 +17,14 @@ def _ranked(nodes: Iterable[ReplayedNode]) -> list[ReplayedNode]:
     return sorted(nodes, key=lambda node: (bool(node.error), -node.reward))
 
 
-def random_path(replay: TreeReplay) -> ReplayedNode:
-    """No search at all."""
-    node = replay.root
-    while not node.is_leaf:
-        node = node.child(replay.random.randrange(replay.children))
-    return node
+def best_of(nodes: Iterable[ReplayedNode]) -> ReplayedNode:
+    return _ranked(nodes)[0]
 
 
 def greedy(replay: TreeReplay) -> ReplayedNode:
     node = replay.root
     while not node.is_leaf:
-        node = _ranked(node.expand())[0]
+        node = best_of(node.expand())
     return node
 
 
@@ -41,21 +37,19 @@ def beam(replay: TreeReplay) -> ReplayedNode:
         born = [child for node in kept for child in node.expand()]
         leaves += [node for node in born if node.is_leaf]
         growing = [node for node in born if not node.is_leaf]
-    return _ranked(leaves)[0]
+    return best_of(leaves)
 
 
-def best_of_n(replay: TreeReplay) -> ReplayedNode:
-    """As many different random paths as the budget pays for. A start that they share is paid for once."""
+def random_paths(replay: TreeReplay) -> Iterator[ReplayedNode]:
+    """The leaves of as many different paths as the budget pays for. A start that they share is paid for once."""
     paths = list(product(range(replay.children), repeat=replay.depth))
     replay.random.shuffle(paths)
-    leaves = []
     with suppress(OverBudget):
         for path in paths:
             node = replay.root
             while not node.is_leaf:
                 node = node.child(path[len(node.address)])
-            leaves.append(node)
-    return _ranked(leaves)[0]
+            yield node
 
 
 def exhaustive(replay: TreeReplay) -> ReplayedNode:
@@ -64,7 +58,7 @@ def exhaustive(replay: TreeReplay) -> ReplayedNode:
     def leaves(node: ReplayedNode) -> list[ReplayedNode]:
         return [node] if node.is_leaf else [leaf for child in node.expand() for leaf in leaves(child)]
 
-    return _ranked(leaves(replay.root))[0]
+    return best_of(leaves(replay.root))
 
 
 def _recall(expansions: Sequence[mcts.Expansion[TreeReplay, ReplayedNode]]) -> list[ReplayedNode]:
