@@ -10,8 +10,9 @@ stages:
       - results/reference/findings.pdf: *kept
       - results/reference/tables/guided_cells.csv: *kept
       - results/reference/tables/search_cells.csv: *kept
+      - results/reference/tables/search_policies.csv: *kept
       - results/reference/figures/guided_main_result.png: *kept
-      - results/reference/figures/search_methods.png: *kept
+      - results/reference/figures/search_policies.png: *kept
     metrics:
       - results/reference/metrics.json: *kept
   cells:
@@ -43,4 +44,4 @@ stages:
       - results/${preset}/metrics.json: *persisting
 plots:
   - results/reference/figures/guided_main_result.png
-  - results/reference/figures/search_methods.png
+  - results/reference/figures/search_policies.png

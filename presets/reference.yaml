@@ -16,5 +16,8 @@ parts:
   - asqa-4
   - asqa-rewards
   - asqa-no-reflection
+  - trees-1
+  - trees-2
+  - trees-3
   - ratings
   - judges

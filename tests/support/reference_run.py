@@ -12,7 +12,7 @@ from citeaudit.rerun.compare.workers import runner
 from citeaudit.rerun.report.article.facts import Facts
 from citeaudit.rerun.stages.analysis import Stages
 from citeaudit.rerun.stages.publication import Publication
-from citeaudit.rerun.stages.reference_parts import joined, read_parts
+from citeaudit.rerun.stages.reference_parts import read_parts
 from common import ROOT
 
 REFERENCE = ROOT / "results/reference"
@@ -43,4 +43,5 @@ def parts():
 
 @cache
 def facts():
-    return Facts(published(), joined(list(parts().values())).scored)
+    with runner(1) as one_at_a_time:
+        return Facts(published(), Publication(published()).scores(one_at_a_time))

@@ -12,6 +12,9 @@ from citeaudit.rerun.plan.params import load_settings
 from citeaudit.rerun.report.article.facts import share_by_question
 from citeaudit.rerun.report.article.writing import filled, typeset
 from citeaudit.rerun.stages.publication import Publication
+from citeaudit.rerun.studies.search.analysis.node_scores import whole_trees
+from citeaudit.rerun.studies.search.tree.policies import mcts_by_iteration
+from citeaudit.rerun.studies.search.tree.replay import TreeReplay
 from citeaudit.scoring.judges.calibration import recorded
 from common import ROOT, shell
 from projects import flat
@@ -160,3 +163,18 @@ def test_a_part_that_is_made_again_today_joins_the_others_and_keeps_its_amendmen
 def test_the_findings_name_the_commit_of_each_run():
     made = facts().rows("origins", kind="guided") + facts().rows("origins", kind="search")
     assert [row["part"] for row in made if row["commit"][:7] not in FINDINGS] == []
+
+
+def test_on_each_published_tree_a_replay_gives_what_the_live_search_did():
+    """`oracle-reward` was searched live, and its rewards often tie."""
+    cells = {cell.labels.method: cell for cell in facts().scored if cell.labels.dataset == "asqa-trees"}
+    trees, live = whole_trees(cells["whole-tree"]), cells["oracle-reward"].views
+    assert len(trees) == 60 and all(len(tree.nodes) == 39 for tree in trees.values())
+    for position, question in enumerate(live["final"]["words"].ids):
+        tree = trees[question]
+        replay = TreeReplay(tree, tree.rewards(["em_recall"]), [0, 1, 2], 10, 0)
+        *_, (answer, written) = mcts_by_iteration(replay, 0.2)
+        tokens = sum(tree.nodes[node.address]["generated_tokens"] for node in written)
+        assert tokens == live["costs"]["generated_tokens"].numerators[position]
+        for metric in ("em_recall", "citation_recall", "words"):
+            assert tree.answer(answer.address)[metric] == live["final"][metric].numerators[position]

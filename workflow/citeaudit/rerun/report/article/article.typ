@@ -12,6 +12,7 @@
   else if kind == "em" { emph(inner()) }
   else if kind == "paragraph" { inner() + parbreak() }
   else if kind == "bullet_list" { list(..node.children.map(render)) }
+  else if kind == "ordered_list" { enum(..node.children.map(render)) }
   else if kind == "html_block" { none }
   else if kind == "image" { figure(image(bytes(node.svg), format: "svg"), caption: inner()) }
   else if node.at("tag", default: "") == "h1" { set document(title: inner()); set par(justify: false); align(center, text(16pt, strong(inner()))) }
