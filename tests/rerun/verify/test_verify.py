@@ -1,16 +1,15 @@
 """`citeaudit verify` passes what a model made, and catches what it did not."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-from citeaudit.engines.base import Reply, Request, Runtime
+from citeaudit.engines.base import Reply, Request, Runtime, call_digest
 from citeaudit.engines.call_cache import CallCache
 from citeaudit.engines.near_ties import NearTies, Place
 from citeaudit.engines.torch.reply_in_progress import ReplyInProgress
-from citeaudit.files import digest
 from citeaudit.rerun.cells.parts import Parts
 from citeaudit.rerun.plan.plan import pin
 from citeaudit.rerun.stages.generate import run_task
@@ -84,7 +83,7 @@ def test_a_try_pays_only_for_the_calls_that_its_ties_change(tmp_path):
     def tried(ties):
         def generate(requests):
             asked.extend(requests)
-            places = [Place(digest(asdict(request)), ()) for request in requests]
+            places = [Place(call_digest(request), ()) for request in requests]
             return [Reply(text=str(ties.decide(place, 1, {2: 0.0}))) for place in places]
 
         asked, cache = [], CallCache("a model", Runtime(cache=tmp_path, ties=ties))

@@ -1,7 +1,7 @@
 """What an engine is asked, and what it answers."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -9,6 +9,7 @@ from pydantic import Field
 
 from citeaudit.engines.near_ties import NearTies
 from citeaudit.engines.serving import Serving
+from citeaudit.files import digest
 from citeaudit.records import Finish, Stored
 
 Messages = list[dict[str, str]]
@@ -59,7 +60,10 @@ class Guidance:
 
 @dataclass(frozen=True)
 class Request:
-    """`start` opens the model's turn. `stop` is a pattern; the text is cut where it matches."""
+    """`start` opens the model's turn. `stop` is a pattern; the text is cut where it matches.
+
+    `origin` names the piece of an answer that it is for, such as a node of a tree. It has no effect on the reply.
+    """
 
     messages: Messages
     max_tokens: int
@@ -70,6 +74,7 @@ class Request:
     stop: str | None = None
     choices: tuple[str, ...] = ()
     guidance: Guidance | None = None
+    origin: str = ""
 
 
 class Reply(Stored):
@@ -95,6 +100,11 @@ class Continuation:
 
     context: str
     text: str
+
+
+def call_digest(call: Any) -> str:
+    """Of all that can change the result."""
+    return digest({name: value for name, value in asdict(call).items() if name != "origin"})
 
 
 class Likelihood(Stored):

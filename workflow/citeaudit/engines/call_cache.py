@@ -5,12 +5,21 @@ import shutil
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from citeaudit.engines.base import Continuation, Engine, Likelihood, Messages, RemoteEngine, Reply, Request, Runtime
+from citeaudit.engines.base import (
+    Continuation,
+    Engine,
+    Likelihood,
+    Messages,
+    RemoteEngine,
+    Reply,
+    Request,
+    Runtime,
+    call_digest,
+)
 from citeaudit.engines.identity import ModelChanged
 from citeaudit.files import digest, whole_lines
 from citeaudit.records import Stored
@@ -73,6 +82,11 @@ class CallCache:
             path.unlink()
             raise
 
+    def _key(self, call: Any) -> str:
+        if self._runtime.ties and isinstance(call, Request):
+            return self._runtime.ties.recall(call_digest(call), call.origin)
+        return call_digest(call)
+
     def as_they_arrive(
         self, calls: Sequence[Any], stream: Stream[Cached], kind: type[Cached], keep: Callable[[Cached], bool]
     ) -> list[Cached]:
@@ -80,8 +94,7 @@ class CallCache:
         if not self._runtime.reuse:
             arrived = dict(stream(list(calls))) if calls else {}
             return [arrived[position] for position in range(len(calls))]
-        ties, hashes = self._runtime.ties, (digest(asdict(call)) for call in calls)
-        keys = [(ties.recall(one) if ties else one)[:_KEY_LENGTH] for one in hashes]
+        keys = [self._key(call)[:_KEY_LENGTH] for call in calls]
         if missing := {key: call for key, call in zip(keys, calls, strict=True) if key not in self._known}:
             asked = list(missing)
             with self._new_file() as write:

@@ -34,7 +34,7 @@ class NearTies:
     """`turned` gives the token to take at some places. `met` collects the other ties within the tolerance.
 
     Tries at one question share the folder `calls`, so that each pays only for what its turned ties change.
-    They share `by_call` too, the ties that each of those calls met.
+    They share `by_call` too, the ties that each of those calls met, and `by_origin`, the requests of each origin.
     """
 
     tolerance: float
@@ -42,15 +42,20 @@ class NearTies:
     met: list[Tie] = field(default_factory=list)
     calls: Path | None = None
     by_call: dict[str, list[Tie]] = field(default_factory=dict)
+    by_origin: dict[str, set[str]] = field(default_factory=dict)
 
     def _key(self, request: str) -> str:
         own = sorted((place.tokens, token) for place, token in self.turned.items() if place.request == request)
         return digest(request, own) if own else request
 
-    def recall(self, request: str) -> str:
+    def recall(self, request: str, origin: str) -> str:
         """Meets again the ties of a call that was made before. Gives the key that its reply is cached under."""
+        self.by_origin.setdefault(origin, set()).add(request)
         self.met += self.by_call.get(key := self._key(request), [])
         return key
+
+    def met_for(self, origin: str) -> list[Tie]:
+        return [tie for tie in self.met if tie.place.request in self.by_origin.get(origin, ())]
 
     def decide(self, place: Place, chosen: int, runners_up: Mapping[int, float]) -> int:
         if place in self.turned:

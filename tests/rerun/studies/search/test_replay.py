@@ -8,6 +8,7 @@ from statistics import fmean
 from types import SimpleNamespace
 
 import pytest
+from citeaudit.engines.call_cache import CachedEngine
 from citeaudit.errors import InputError
 from citeaudit.rerun.cells.reading import read_cell
 from citeaudit.rerun.compare.groups import Group, System
@@ -177,7 +178,9 @@ def test_the_replays_give_precision_unless_the_citations_are_no_better_than_the_
     assert withheld_by == ({failed or ""} if given else set())
 
 
-def test_a_replay_of_the_stored_numbers_is_the_live_search_and_a_users_policy_needs_no_model(stored, tmp_path):
+def test_a_replay_of_the_stored_numbers_is_the_live_search_and_a_users_policy_needs_no_model(
+    stored, tmp_path, monkeypatch
+):
     tuned, reference = (tiny_model("llama", tmp_path, seed) for seed in (0, 1))
     search = {
         "runs": [{"dataset": "sample-asqa", "model": tuned, "questions": 2}],
@@ -189,12 +192,15 @@ def test_a_replay_of_the_stored_numbers_is_the_live_search_and_a_users_policy_ne
         "generation_reward": {"tuned": tuned, "reference": reference},
     }
     change(audit_papers=False, guided={"runs": []}, search=search)
+    asked, generate = [], CachedEngine.generate
+    monkeypatch.setattr(CachedEngine, "generate", lambda self, own: asked.extend(own) or generate(self, own))
     planned = make_missing()
     take_scores(planned, Path("kept"))
     [whole] = [cell for cell in read_parts(Path("kept"))["stored"].scored if cell.labels.method == "whole-tree"]
     [live] = [cell for cell in planned.cells if cell.kind == "search" and cell.labels.method == "think-cite"]
     trees, records = whole_trees(whole), read_cell(live.path, SearchRecord)[1]
     assert len(records) == 2
+    assert {one.origin for one in asked} - {""} == {view for view in whole.views if "digest" in whole.views[view]}
     for record in records:
         tree = trees[record.id]
         replay = TreeReplay(tree, tree.rewards(reward_parts("em_recall")["paper"]), [0, 1], 5, 0)

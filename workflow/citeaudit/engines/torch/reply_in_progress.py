@@ -2,7 +2,6 @@
 
 import random
 import re
-from dataclasses import asdict
 from time import perf_counter
 
 import numpy as np
@@ -11,9 +10,8 @@ from scipy import special
 
 from citeaudit.engines.backends.base import Matcher, Vocabulary
 from citeaudit.engines.backends.choices import Choices
-from citeaudit.engines.base import Reply, Request
+from citeaudit.engines.base import Reply, Request, call_digest
 from citeaudit.engines.near_ties import NearTies, Place
-from citeaudit.files import digest
 from citeaudit.records import Finish
 
 
@@ -115,7 +113,7 @@ class ReplyInProgress:
             if temperature
             else _second_and_third(logits, chosen)
         )
-        return self._ties.decide(Place(digest(asdict(self.request)), tuple(self.reply.token_ids)), chosen, others)
+        return self._ties.decide(Place(call_digest(self.request), tuple(self.reply.token_ids)), chosen, others)
 
     def _text(self) -> str:
         return self._vocabulary.decode(self.reply.token_ids)

@@ -8,6 +8,7 @@ from citeaudit.rerun.studies import STUDIES
 
 # These are another's on each run.
 _TIMINGS = ("seconds",)
+_OF_TOKENS = ("digest", "generated_tokens")
 
 
 def _values(cell: Scored, question: str) -> dict[tuple[str, str], tuple[float, float]]:
@@ -46,3 +47,15 @@ def differences(stored: Scored, again: Scored, question: str, tolerance: float) 
         if now is None or not all(math.isclose(a, b, rel_tol=slack, abs_tol=slack) for a, b in pairs):
             found.append(f"{metric} ({view}) is {_shown(now)}, stored as {_shown(value)}")
     return found
+
+
+def differing_pieces(stored: Scored, again: Scored, question: str) -> list[str]:
+    """A view with a digest of its own is a piece of the answer, such as a node, and the `origin` of its requests.
+
+    A piece's name starts with that of the piece that it follows, so the first here follows none that differs.
+    """
+    theirs, ours = _values(stored, question), _values(again, question)
+    pieces = [view for view, metric in theirs if metric == "digest"]
+    return sorted(
+        piece for piece in pieces if any(theirs.get((piece, one)) != ours.get((piece, one)) for one in _OF_TOKENS)
+    )

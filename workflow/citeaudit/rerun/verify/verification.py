@@ -1,20 +1,19 @@
 """Drawing questions from a part, and saying of each reply whether it came again."""
 
-import heapq
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from citeaudit.engines.near_ties import TOLERANCES, NearTies, Place, Tie
+from citeaudit.engines.near_ties import TOLERANCES, NearTies
+from citeaudit.files import digest
 from citeaudit.rerun.compare.scored import Scored
 from citeaudit.rerun.stages.reference_parts import RunPart
 from citeaudit.rerun.verify.differences import differences, digest_of
 from citeaudit.rerun.verify.remaking import Remaker, key_of
-
-MOST_TRIES = 16
+from citeaudit.rerun.verify.tie_search import TieSearch
 
 
 @dataclass(frozen=True)
@@ -55,41 +54,40 @@ class Verification:
         for cells, drawn in self.draws:
             self.remaker.fetch(cells[0].study)
             again = self.remaker.scores(map(key_of, cells), drawn)
-            for cell in cells:
-                asked = set(again[key_of(cell)].notes["asked"])
-                for question in sorted(asked ^ cell.questions):
-                    why = "it is asked, but has no row" if question in asked else "it has a row, but is not asked"
-                    yield Checked(cell.name, question, "scores", "differs", [why])
-                for question in (question for question in drawn if question in asked & cell.questions):
-                    yield self._outcome(cell, again[key_of(cell)], question)
+            with TemporaryDirectory() as calls:
+                searches = {question: self._search(question, Path(calls)) for question in drawn}
+                for cell in cells:
+                    yield from self._of_cell(cell, again[key_of(cell)], searches)
 
-    def _outcome(self, stored: Scored, again: Scored, question: str) -> Checked:
-        name, digest = stored.name, digest_of(stored, question)
-        compared: Literal["tokens and scores", "scores"] = "tokens and scores" if digest else "scores"
+    def _search(self, question: str, calls: Path) -> TieSearch:
+        def remake(stored: Scored, ties: NearTies) -> Scored:
+            return self.remaker.scores([key_of(stored)], [question], ties)[key_of(stored)]
+
+        return TieSearch(question, NearTies(self._tolerance, calls=calls / digest(question)), remake)
+
+    def _of_cell(self, stored: Scored, again: Scored, searches: dict[str, TieSearch]) -> Iterator[Checked]:
+        asked = set(again.notes["asked"])
+        for question in sorted(asked ^ stored.questions):
+            why = "it is asked, but has no row" if question in asked else "it has a row, but is not asked"
+            yield Checked(stored.name, question, "scores", "differs", [why])
+        for question, search in searches.items():
+            if question in asked & stored.questions:
+                yield self._outcome(stored, again, search)
+
+    def _outcome(self, stored: Scored, again: Scored, search: TieSearch) -> Checked:
+        question = search.question
+        name, tokens = stored.name, digest_of(stored, question)
+        compared: Literal["tokens and scores", "scores"] = "tokens and scores" if tokens else "scores"
         if not (found := differences(stored, again, question, self._tolerance)):
             return Checked(name, question, compared, "same")
         # No other choice of tokens explains other scores of the same tokens.
-        if digest and digest == digest_of(again, question):
+        if tokens and tokens == digest_of(again, question):
             return Checked(name, question, compared, "differs", found)
-        with TemporaryDirectory() as calls:
-            for turned, retried in self._tries(stored, question, NearTies(self._tolerance, calls=Path(calls))):
-                if not differences(stored, retried, question, self._tolerance):
-                    return Checked(name, question, compared, "near tie", found, [tie.gap for tie in turned])
-                if not turned and digest_of(retried, question) != digest_of(again, question):
-                    return Checked(name, question, compared, "unstable", found)
-        return Checked(name, question, compared, "differs", found)
-
-    def _tries(self, stored: Scored, question: str, shared: NearTies) -> Iterator[tuple[list[Tie], Scored]]:
-        """The question alone, and then with ties turned: the fewest and the closest first."""
-        queue, known = [(0.0, list[Tie]())], set[frozenset[tuple[Place, int]]]()
-        for _ in range(MOST_TRIES):
-            if not queue:
-                break
-            cost, turned = heapq.heappop(queue)
-            ties = replace(shared, turned={tie.place: tie.token for tie in turned}, met=[])
-            yield turned, self.remaker.scores([key_of(stored)], [question], ties)[key_of(stored)]
-            # Turning a choice that comes before a turned one would undo that.
-            for tie in (tie for tie in ties.met if not any(tie.place.leads_to(one.place) for one in turned)):
-                if (both := frozenset((one.place, one.token) for one in [*turned, tie])) not in known:
-                    known.add(both)
-                    heapq.heappush(queue, (cost + tie.gap + self._tolerance / 20, [*turned, tie]))
+        is_unstable = False
+        for turned, retried in search.tries(stored):
+            if not differences(stored, retried, question, self._tolerance):
+                search.found.update((tie.place, tie.token) for tie in turned)
+                return Checked(name, question, compared, "near tie", found, [tie.gap for tie in turned])
+            if not turned:
+                is_unstable = digest_of(retried, question) != digest_of(again, question)
+        return Checked(name, question, compared, "unstable" if is_unstable else "differs", found)

@@ -6,10 +6,8 @@ from collections.abc import Iterator
 from citeaudit.files import digest
 from citeaudit.rerun.compare.scored import Scored
 from citeaudit.rerun.studies.search.records import Cost, SearchRecord, Step
-from citeaudit.rerun.studies.search.tree.replay import NodeAddress, WholeTree
+from citeaudit.rerun.studies.search.tree.replay import NODE, NodeAddress, WholeTree, node_name
 from citeaudit.stats.samples import Scores
-
-_NODE = "node-"
 
 
 def addresses(record: SearchRecord) -> list[NodeAddress]:
@@ -39,15 +37,15 @@ def node_views(record: SearchRecord, quality: dict[int | None, Scores]) -> Itera
     """`quality` has, for each node, the scores of the answer that ends there."""
     for position, (node, address) in enumerate(zip(record.tree, addresses(record), strict=True)):
         if node.step:
-            yield _NODE + ".".join(map(str, address)), quality[position] | _of_step(node.step)
+            yield node_name(address), quality[position] | _of_step(node.step)
 
 
 def whole_trees(cell: Scored) -> dict[str, WholeTree]:
     """By question."""
     nodes = defaultdict[str, dict[NodeAddress, dict[str, float]]](dict)
     for view, samples in cell.views.items():
-        if view.startswith(_NODE):
-            address = tuple(map(int, view.removeprefix(_NODE).split(".")))
+        if view.startswith(NODE):
+            address = tuple(map(int, view.removeprefix(NODE).split(".")))
             for metric, sample in samples.items():
                 for question, value in zip(sample.ids, sample.numerators.tolist(), strict=True):
                     nodes[question].setdefault(address, {})[metric] = value

@@ -8,6 +8,7 @@ from citeaudit.engines.base import Engine
 from citeaudit.rerun.studies.search.records import Step
 from citeaudit.rerun.studies.search.settings import Prompt, TreeSettings, Writing
 from citeaudit.rerun.studies.search.tree.mcts import Expansion
+from citeaudit.rerun.studies.search.tree.replay import node_name
 from citeaudit.rerun.studies.search.writing.problems import Problem
 from citeaudit.rerun.studies.search.writing.routines import Routine, run_together
 from citeaudit.rerun.studies.search.writing.writer import Writer
@@ -22,11 +23,15 @@ class ThinkCiteAgent:
     seed: int
 
     def __call__(self, expansions: Sequence[Expansion[Problem, Step]]) -> list[Step]:
-        writers = [Writer(e.problem, e.moves, e.address, self.writing, self.seed) for e in expansions]
+        writers = list(map(self._writer, expansions))
         return run_together(self.engine, [writer.guarded(self._expand(writer)) for writer in writers])
 
+    def _writer(self, expansion: Expansion[Problem, Step]) -> Writer:
+        writer = Writer(expansion.problem, expansion.moves, expansion.address, self.writing, self.seed)
+        writer.remembered, writer.origin = expansion.moves, node_name(expansion.address)
+        return writer
+
     def _expand(self, writer: Writer) -> Routine[None]:
-        writer.remembered = writer.earlier
         if (yield from writer.decide_to_end()):
             return
         yield from self._search(writer, writer.prompts.query)

@@ -9,6 +9,11 @@ from random import Random
 
 NodeAddress = tuple[int, ...]
 NodeScores = Mapping[str, float]
+NODE = "node-"
+
+
+def node_name(address: NodeAddress) -> str:
+    return NODE + ".".join(map(str, address))
 
 
 def expansions_in(children: int, depth: int) -> int:

@@ -51,6 +51,7 @@ class Writer:
         self.writing, self.prompts = writing, writing.prompts
         self.remembered: list[Step] = []
         self.texts: dict[int, str] = {}
+        self.origin = ""
         self._answer = plain_answer(earlier, problem.task)
         self._seed = (seed, problem.id, address)
 
@@ -110,6 +111,7 @@ class Writer:
             seed=seed_from(self._seed, call) if temperature else 0,
             stop=stop,
             choices=choices,
+            origin=self.origin,
         )
         written = reply.reported_tokens or len(reply.token_ids)
         cost = Cost(calls=1, prompt_tokens=reply.prompt_tokens, output_tokens=written, seconds=reply.seconds)
