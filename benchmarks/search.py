@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from time import perf_counter
 from typing import Any, cast
 
 from citeaudit.datasets.alce import read_alce
@@ -23,7 +22,7 @@ from citeaudit.scoring.judges.loading import as_named, load_judge
 from citeaudit.scoring.judges.pairs import Pair
 
 from benchmarks import floor
-from benchmarks.measure import CORES, ROOT, in_shards
+from benchmarks.measure import CORES, ROOT, in_shards, timed
 
 PRESET, QUESTIONS = "trees-pilot", 4
 # What the planner gives each model of that preset.
@@ -94,11 +93,11 @@ def grow(shard: int, barrier: Any, questions: int) -> tuple[float, ModelCalls]:
     classifier([Pair("a", "b")])
     answerer = Answerer(procedure, engines.__getitem__, lambda name: as_named(name, judge))
     barrier.wait()
-    started = perf_counter()
-    answerer.answer(problems[shard::CORES])
-    seconds = perf_counter() - started
+    seconds: dict[str, float] = {}
+    with timed(seconds, "growing"):
+        answerer.answer(problems[shard::CORES])
     calls.sequences = {name: own.sequences() for name, own in engines.items()}
-    return seconds, calls
+    return seconds["growing"], calls
 
 
 def main(scale: float) -> None:

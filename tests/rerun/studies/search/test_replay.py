@@ -25,6 +25,7 @@ from citeaudit.rerun.studies.search.analysis.replays import (
     PolicyReplayer,
     Setting,
     TreeSearches,
+    draw_paths,
     reward_parts,
 )
 from citeaudit.rerun.studies.search.records import SearchRecord
@@ -111,7 +112,9 @@ def test_best_of_n_pays_only_for_nodes_that_exist(seed, budget):
 def test_one_draw_of_paths_gives_the_best_of_n_that_each_budget_would_alone(seed):
     tree = random_tree(seed, ends=0.4)
     rewards = tree.rewards(PAPERS_PARTS)
-    found = dict(TreeSearches(tree, rewards, [0, 1, 2], seed, range(3, 14)).simpler(1))
+    found = dict(
+        TreeSearches(tree, rewards, [0, 1, 2], seed, range(3, 14)).simpler(draw_paths(tree, [0, 1, 2], 13, seed, 1))
+    )
     for budget, outcome in found["best-of-n"].items():
         leaves = list(policies.random_paths(replay := TreeReplay(tree, rewards, [0, 1, 2], budget, seed)))
         assert outcome == (policies.best_of(leaves).address, list(replay.written))

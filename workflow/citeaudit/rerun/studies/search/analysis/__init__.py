@@ -40,11 +40,11 @@ def _analyse(run: SearchRuns, group: Group, settings: Settings, measured: dict[s
         run, group, reward_ratings.pair_in_words(search.generation_reward)
     )
     parts = [
+        policy_comparison.describe(run, group, settings),
         overview.describe(run, group, estimates, judges, search.tree.revision),
         describe_controls(group, []),
         comparisons.describe(group, compared, statistics),
         overview.gains_by_judge(run, group, search, statistics.margins),
-        policy_comparison.describe(run, group, settings),
         progress,
         costs.costs(run, group),
         costs.quality_against_tokens(run, group),

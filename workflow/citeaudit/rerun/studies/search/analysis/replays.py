@@ -13,7 +13,6 @@ from citeaudit.rerun.studies.search.tree import policies
 from citeaudit.rerun.studies.search.tree.replay import (
     NodeAddress,
     OverBudget,
-    ReplayedNode,
     TreeReplay,
     WholeTree,
     expansions_in,
@@ -68,6 +67,24 @@ def _orders(children: int) -> list[Sequence[int]]:
     return [*(every if len(every) <= _MOST_ORDERS else rotations)]
 
 
+class RandomPaths(NamedTuple):
+    """One draw, which serves every reward and budget. `paid` is how many nodes it took to reach each leaf."""
+
+    paid: dict[NodeAddress, int]
+    written: list[NodeAddress]
+
+
+def draw_paths(tree: WholeTree, order: Sequence[int], expansions: int, seed: int, draws: int) -> list[RandomPaths]:
+    found, no_rewards = [], tree.rewards([])
+    for draw in range(draws):
+        replay, paid = TreeReplay(tree, no_rewards, order, expansions, seed + draw), dict[NodeAddress, int]()
+        # Where an answer ends early, several paths lead to its leaf.
+        for leaf in policies.random_paths(replay):
+            paid.setdefault(leaf.address, len(replay.written))
+        found.append(RandomPaths(paid, list(replay.written)))
+    return found
+
+
 @dataclass(frozen=True)
 class TreeSearches:
     """The searches of one tree, with one reward and one order of the children. `budgets` rise."""
@@ -78,8 +95,8 @@ class TreeSearches:
     seed: int
     budgets: Sequence[int]
 
-    def _replay(self, expansions: int, draw: int = 0) -> TreeReplay:
-        return TreeReplay(self.tree, self.rewards, self.order, expansions, self.seed + draw)
+    def _replay(self, expansions: int) -> TreeReplay:
+        return TreeReplay(self.tree, self.rewards, self.order, expansions, self.seed)
 
     def mcts(self, exploration: float) -> ByBudget:
         """One search gives every budget up to the last."""
@@ -110,27 +127,23 @@ class TreeSearches:
     def at_each_budget(self, name: str, policy: policies.Policy) -> ByBudget:
         return {budget: self.outcome(name, policy, budget) for budget in self.budgets}
 
-    def _at_random(self, draw: int) -> Iterator[tuple[str, ByBudget]]:
-        """One draw of paths gives a random path, which is its first, and the best of N at every budget."""
-        replay = self._replay(self.budgets[-1], draw)
-        # Where an answer ends early, several paths lead to its leaf.
-        paid: dict[ReplayedNode, int] = {}
-        for leaf in policies.random_paths(replay):
-            paid.setdefault(leaf, len(replay.written))
-        first, written, best = next(iter(paid)), list(replay.written), ByBudget()
+    def _at_random(self, paths: RandomPaths) -> Iterator[tuple[str, ByBudget]]:
+        """A random path is the first of the draw."""
+        first, best = next(iter(paths.paid)), ByBudget()
+        ranked = sorted(paths.paid, key=lambda leaf: self.tree.rank(leaf, self.rewards), reverse=True)
         for budget in self.budgets:
-            nodes = budget * replay.children
-            leaf = policies.best_of(leaf for leaf, so_far in paid.items() if so_far <= nodes)
-            best[budget] = SearchOutcome(leaf.address, written[:nodes])
-        yield RANDOM_PATH, dict.fromkeys(self.budgets, SearchOutcome(first.address, written[: len(first.address)]))
+            nodes = budget * self.tree.children
+            leaf = next(leaf for leaf in ranked if paths.paid[leaf] <= nodes)
+            best[budget] = SearchOutcome(leaf, paths.written[:nodes])
+        yield RANDOM_PATH, dict.fromkeys(self.budgets, SearchOutcome(first, paths.written[: len(first)]))
         yield BEST_OF_N, best
 
-    def simpler(self, draws: int) -> Iterator[tuple[str, ByBudget]]:
+    def simpler(self, draws: Sequence[RandomPaths]) -> Iterator[tuple[str, ByBudget]]:
         """The searches that MCTS is compared with. Each random one comes once for each draw."""
         yield GREEDY, dict.fromkeys(self.budgets, self.outcome(GREEDY, policies.greedy, self.budgets[0]))
         yield BEAM, self.at_each_budget(BEAM, policies.beam)
-        for draw in range(draws):
-            yield from self._at_random(draw)
+        for paths in draws:
+            yield from self._at_random(paths)
 
 
 @dataclass(frozen=True)
@@ -146,19 +159,25 @@ class PolicyReplayer:
         """Each is a mean over the orders of the children, which decide ties, and over any random draws."""
         scores: dict[Setting, Scores] = {}
         budgets = range(tree.depth, expansions_in(tree.children, tree.depth) + 1)
+        orders = _orders(tree.children)
+        seeds = [seed_from(self.seed, question, list(order)) for order in orders]
+        draws = [
+            draw_paths(tree, order, budgets[-1], seed, _RANDOM_DRAWS) for order, seed in zip(orders, seeds, strict=True)
+        ]
         for reward, parts in reward_parts(self.metrics[0]).items():
             rewards, outcomes = tree.rewards(parts), defaultdict[Setting, list[SearchOutcome]](list)
-            for order in _orders(tree.children):
-                searches = TreeSearches(tree, rewards, order, seed_from(self.seed, question, list(order)), budgets)
-                for policy, expansions, outcome in self._outcomes(searches):
+            for order, seed, drawn in zip(orders, seeds, draws, strict=True):
+                for policy, expansions, outcome in self._outcomes(
+                    TreeSearches(tree, rewards, order, seed, budgets), drawn
+                ):
                     outcomes[Setting(policy, reward, expansions)].append(outcome)
             highest = tree.highest_leaves(rewards)
             scores |= {setting: self._mean(tree, own, highest) for setting, own in outcomes.items()}
         return scores
 
-    def _outcomes(self, searches: TreeSearches) -> Iterator[tuple[str, int, SearchOutcome]]:
+    def _outcomes(self, searches: TreeSearches, draws: list[RandomPaths]) -> Iterator[tuple[str, int, SearchOutcome]]:
         mcts, whole = searches.mcts(self.exploration), searches.budgets[-1]
-        found = [(MCTS, mcts), *searches.simpler(_RANDOM_DRAWS)]
+        found = [(MCTS, mcts), *searches.simpler(draws)]
         found += [(f"{MCTS}:exploration={w:g}", searches.mcts(w)) for w in OTHER_EXPLORATIONS if w != self.exploration]
         found.append((f"{MCTS}:stopping", searches.stopping_early(mcts)))
         found += [(name, searches.at_each_budget(name, policy)) for name, policy in self.own.items()]

@@ -13,7 +13,14 @@ from citeaudit.files import seed_from
 from citeaudit.rerun.compare.estimates import INTERVAL_NOTE, with_interval
 from citeaudit.rerun.compare.findings import Subsection
 from citeaudit.rerun.compare.groups import Group, Samples, System
-from citeaudit.rerun.studies.search.analysis.replays import MCTS, PAPERS_PARTS, PAPERS_REWARD, Setting, TreeSearches
+from citeaudit.rerun.studies.search.analysis.replays import (
+    MCTS,
+    PAPERS_PARTS,
+    PAPERS_REWARD,
+    Setting,
+    TreeSearches,
+    draw_paths,
+)
 from citeaudit.rerun.studies.search.methods import WHOLE_TREE
 from citeaudit.rerun.studies.search.tree.replay import NodeScores, WholeTree, expansions_in
 from citeaudit.rerun.studies.search.tree.simulation import SentenceChain
@@ -37,7 +44,8 @@ class Simulator:
 
     def _answers(self, tree: WholeTree, budgets: Sequence[int], seed: int) -> Iterator[tuple[Setting, NodeScores]]:
         searches = TreeSearches(tree, tree.rewards(PAPERS_PARTS), range(tree.children), seed, budgets)
-        for name, outcomes in [(MCTS, searches.mcts(self.exploration)), *searches.simpler(_DRAWS_A_TREE)]:
+        draws = draw_paths(tree, searches.order, budgets[-1], seed, _DRAWS_A_TREE)
+        for name, outcomes in [(MCTS, searches.mcts(self.exploration)), *searches.simpler(draws)]:
             for budget in budgets:
                 yield Setting(name, PAPERS_REWARD, budget), tree.answer(outcomes[budget].address)
 

@@ -13,8 +13,8 @@ STOP_ABOVE = 1.0
 
 
 def _ranked(nodes: Iterable[ReplayedNode]) -> list[ReplayedNode]:
-    """The highest reward first, and a node that failed last. A tie goes to the earlier."""
-    return sorted(nodes, key=lambda node: (bool(node.error), -node.reward))
+    """The best first. A tie goes to the earlier."""
+    return sorted(nodes, key=lambda node: node.rank, reverse=True)
 
 
 def best_of(nodes: Iterable[ReplayedNode]) -> ReplayedNode:

@@ -48,10 +48,13 @@ class WholeTree:
             rewards[address] = rewards[address[:-1]] if own["end"] else sum(own[part] for part in parts)
         return rewards
 
+    def rank(self, address: NodeAddress, rewards: Mapping[NodeAddress, float]) -> tuple[bool, float]:
+        """Every search prefers the higher. A node whose call failed is below all others."""
+        return not (address and self.nodes[address]["failed"]), rewards[address]
+
     def highest_leaves(self, rewards: Mapping[NodeAddress, float]) -> set[NodeAddress]:
-        """Those that an exhaustive search could choose. One whose call failed counts only where all did."""
-        leaves = filter(self.is_leaf, self.nodes)
-        ranks = {address: (not self.nodes[address]["failed"], rewards[address]) for address in leaves}
+        """Those that an exhaustive search could choose."""
+        ranks = {address: self.rank(address, rewards) for address in filter(self.is_leaf, self.nodes)}
         highest = max(ranks.values())
         return {address for address, rank in ranks.items() if rank == highest}
 
@@ -90,6 +93,10 @@ class ReplayedNode:
         own = replay._tree.nodes.get(address, {})
         self.reward, self.is_leaf = replay._rewards[address], replay._tree.is_leaf(address)
         self.end, self.error = bool(own.get("end")), "failed" if own.get("failed") else None
+
+    @property
+    def rank(self) -> tuple[bool, float]:
+        return self._replay._tree.rank(self.address, self._replay._rewards)
 
     def child(self, number: int) -> "ReplayedNode":
         """It is paid for the first time that it is asked for."""
