@@ -84,8 +84,9 @@ def _draw_panel(axes: Any, chart: Chart, panel: Panel, every_series: list[str]) 
         axes.axvspan(-half_width, half_width, color="#000000", alpha=0.1, linewidth=0, label=label)
     for (label, level), dashes in zip(panel.lines, cycle(_DASHES)):
         axes.axhline(level * chart.factor, color="#000000", linewidth=0.9, linestyle=dashes, label=label)
-        # matplotlib leaves no margin for a line that falls just inside the axes, where it reads as their frame.
-        axes.autoscale(axis="y")
+    if panel.lines and chart.kind == "curves":
+        # A bound at the very top would read as the frame.
+        axes.margins(y=0.15)
     title, value_label = _panel_texts(chart, panel)
     labels = [chart.place_label, value_label]
     if chart.kind == "forest":
