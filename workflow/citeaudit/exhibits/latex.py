@@ -5,6 +5,7 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 
 from citeaudit.exhibits.tables import Marked, Table, printable
 
@@ -30,6 +31,7 @@ _CAPTION_CHARACTERS, _CAPTION_LINE = 70, 12
 _LONGEST_WORD = 14
 
 
+@cache
 def _in_latex_fonts(character: str) -> bool:
     base, *accents = list(unicodedata.normalize("NFD", character))
     return character in "ıßøØæÆ–—␣−" or (character < "\u0180" and base.isascii() and set(accents) <= _ACCENTS)
