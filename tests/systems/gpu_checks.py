@@ -145,7 +145,7 @@ def test_the_workflow_makes_the_cells_of_a_cpu(stored, model, device):
             "independent_judge": model("bart"),
             "generation_reward": {"tuned": writer, "reference": model("llama", 1)},
             # Among the near equal tokens of random weights, rounding would decide a draw.
-            "tree": {"query_temperature": 0},
+            "tree": {"revision": 2, "query_temperature": 0},
             "writing": {"sentence_temperature": 0, "sentence_tokens": 12},
         },
     )

@@ -146,7 +146,7 @@ def test_a_grid_runs_through_dvc_and_survives_a_time_out(project):
     assert queue("--states=TIMEOUT") and finished in cell.path.read_text()
     assert content([cell]) == undisturbed and len(records_in(cell.path)) == 4
     assert Path("results/stored/report.html").exists() and "slurm" not in Path("dvc.lock").read_text()
-    assert "up to date" in run(project, "dvc", "status")
+    assert run(project, "dvc", "status").split() == ["cells:", "always", "changed", "analysis:", "always", "changed"]
 
 
 def test_the_doctor_asks_the_scheduler(project):
