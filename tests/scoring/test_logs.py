@@ -212,7 +212,8 @@ def test_from_python_frames_go_in_and_come_out():
     assert list(citeaudit.score(frame("Plums"), judge="overlap", by="statement").supported) == [False] * 8
     compared = citeaudit.compare(frame("Walnut"), frame("Plums"), metric="citation_recall", judge="overlap")
     assert (compared.difference[0], compared.verdict[0]) == (-1, "lower")
-    assert citeaudit.audit_paper().set_index("claim").verdict["lmfe-lowest-1-turn"] == "contradicted"
+    claims = citeaudit.audit_paper().set_index("claim")
+    assert claims.verdict["lmfe-lowest-1-turn"] == "contradicted" and "about" not in claims
     with pytest.warns(UserWarning, match="No answer has"):
         citeaudit.score(frame("Walnut").assign(response="Walnut."), judge="overlap")
     with pytest.raises(citeaudit.InputError, match="unknown key 'rule'"):

@@ -66,7 +66,7 @@ def test_every_arm_runs_in_vllm_and_mostly_as_in_torch(project):
 
 
 def test_the_search_runs_with_its_policy_and_reward_pair_in_vllm(project):
-    search = {"methods": ["think-cite"], "judge": "overlap", "independent_judge": None}
+    search = {"methods": ["think-cite"], "judge": "overlap", "independent_judge": None, "tree": {"revision": 2}}
     change(models=dict.fromkeys([MODEL, "HuggingFaceTB/SmolLM2-135M"], IN_VLLM), guided={"runs": []}, search=search)
     shell("citeaudit", "run")
     engines = [open_engine(name, Runtime()) for name in (MODEL, "HuggingFaceTB/SmolLM2-135M")]

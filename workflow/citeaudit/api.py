@@ -102,4 +102,4 @@ def compare(
 def audit_paper(*paths: str | PathLike[str]) -> pd.DataFrame:
     """As `citeaudit audit`, with a row for each claim or check."""
     chosen = list(map(Path, paths)) or sorted((BUNDLED / "data/papers").glob("*.yaml"))
-    return pd.DataFrame(map(asdict, audit(chosen).claims))
+    return pd.DataFrame(claim.row() for claim in audit(chosen).claims)

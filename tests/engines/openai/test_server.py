@@ -5,6 +5,7 @@ import traceback
 from pathlib import Path
 
 import pytest
+from citeaudit.cli.servers import Servers
 from citeaudit.engines.base import Runtime
 from citeaudit.engines.canary import EngineFault
 from citeaudit.engines.openai.engine import OpenAiEngine
@@ -132,3 +133,9 @@ def test_run_with_one_server_replays_the_other_arms_and_says_how_to_serve_them(s
 def test_a_slip_in_the_server_options(options, cause, server, cli):
     filled = [option.format(server.url) for option in options]
     assert cause in cli("run", "--data", ROOT / "data/sample/guided.json", *filled, code=2)
+
+
+def test_a_further_server_is_given_a_port_that_none_of_the_users_has():
+    urls = {"xgrammar": "http://localhost:8000/v1", "outlines": "http://localhost:8001/v1"}
+    _, command = Servers("mock", Serving(engine="openai", urls=urls), []).advice(["xgrammar", "outlines", "lmfe"])
+    assert "--port 8002 " in command

@@ -120,3 +120,11 @@ def test_the_doctor_tells_everything_at_once_and_what_lmfe_costs(tmp_path):
     ):
         assert cause in output
     assert [path.name for path in tmp_path.iterdir()] == ["params.yaml"]
+
+
+@pytest.mark.parametrize(("automatic", "code"), [(True, 0), (False, 1)])
+def test_the_doctor_minds_missing_pins_only_where_a_run_would(stored, cli, automatic, code):
+    Path("pins.yaml").unlink()
+    change(**COPYING, pin_automatically=automatic)
+    assert ("Nothing was found" in cli("doctor", code=code, out=True)) == automatic
+    assert not Path("pins.yaml").exists()

@@ -122,11 +122,12 @@ def doctor(
     """Say what would stop a preset here, and what it would cost. Exits with 1 if anything would."""
     from citeaudit.rerun.plan import slurm
     from citeaudit.rerun.plan.job_estimates import METHOD, budgets_by_rule, expectation
-    from citeaudit.rerun.plan.plan import load_plans, with_servers_now
+    from citeaudit.rerun.plan.plan import load_plans, with_automatic_pins, with_servers_now
     from citeaudit.rerun.plan.preflight import diagnose
 
     local, every = not slurm.setting("PARTITION"), dict[str, list[str]](problems=[], expected=[])
-    for plan in map(with_servers_now, load_plans(params, preset)):
+    for stored in load_plans(params, preset):
+        plan = with_automatic_pins(with_servers_now(stored))
         problems = diagnose(plan, local)
         expected = [*expectation(budgets_by_rule(plan.tasks, plan.settings), local), METHOD] if plan.missing else []
         every = {"problems": every["problems"] + problems, "expected": every["expected"] + expected}

@@ -1,7 +1,9 @@
 """From `--server` options to a model's settings, by asking the servers what they serve."""
 
+import itertools
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlsplit
 
 from citeaudit.engines import open_engine
 from citeaudit.engines.backends import BACKENDS, SERVED_ONLY
@@ -39,7 +41,9 @@ class Servers:
             + (", so the unguided replies are replayed through them here" if replayed else "")
             + ". To run them, start these, and add the options beside them:"
         ]
-        for port, backend in enumerate(dict.fromkeys(map(backend_of, missing)), _FIRST_SPARE_PORT):
+        taken = {urlsplit(url).port for url in [self.serving.url, *self.serving.urls.values()] if url}
+        spare = (port for port in itertools.count(_FIRST_SPARE_PORT) if port not in taken)
+        for backend, port in zip(dict.fromkeys(map(backend_of, missing)), spare, strict=False):
             command = serve_command(self.model, backend or "")
             lines.append(f"  {command} --port {port}   # --server {backend}=http://localhost:{port}/v1")
         return [*self.notices, *lines]

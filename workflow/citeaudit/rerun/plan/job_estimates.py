@@ -143,7 +143,9 @@ def expectation(budgets: dict[str, list[Budget]], local: bool) -> list[str]:
         wall += sum((b.seconds or 0) * min(1, max(b.threads / cores, b.mem_mb / machine_mb())) for b in known)
         parts = [f"up to {gigabytes(max(b.mem_mb for b in own))} GB a job"]
         parts += [
-            f"about {max(gpu_hours, 1):,.0f} GPU-hours" if gpu_hours else f"about {duration(seconds)} of jobs"
+            f"about {count(max(round(gpu_hours), 1), 'GPU-hour')}"
+            if gpu_hours
+            else f"about {duration(seconds)} of jobs"
         ] * bool(known)
         for name, library in BACKENDS.items():
             if (masks := sum(b.mask_seconds.get(name, 0) * b.gpus for b in known) / 3600) >= 1:

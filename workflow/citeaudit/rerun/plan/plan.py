@@ -1,6 +1,7 @@
 """A preset's cells under its pins: all that the Snakefile knows."""
 
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -116,6 +117,13 @@ def pinned_now(plan: Plan, download: bool = True) -> Plan:
     # A new pin renames cells, and those may need more.
     while (pinned := plan.with_pins(pinning.current(pinning.entries_of(plan.missing), download))) is not plan:
         plan = pinned
+    return plan
+
+
+def with_automatic_pins(plan: Plan) -> Plan:
+    """Those that a run here would start with. If they cannot be had, the preflight says why."""
+    with suppress(InputError):
+        return pinned_now(plan, download=False) if plan.settings.pin_automatically else plan
     return plan
 
 

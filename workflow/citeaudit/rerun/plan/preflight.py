@@ -147,9 +147,10 @@ def _check_machine(plan: Plan, cells: list[Cell], local: bool, problems: _Proble
 def diagnose(plan: Plan, local: bool) -> list[str]:
     """All that would stop the run. No weights and no data are downloaded, and no model is loaded."""
     problems, settings = _Problems(), plan.settings
-    with problems.noted():
-        require_pins(plan, [] if settings.pin_automatically else plan.missing)
-        require_pinned_versions(plan, plan.missing)
+    if not settings.pin_automatically:
+        with problems.noted():
+            require_pins(plan, plan.missing)
+            require_pinned_versions(plan, plan.missing)
     for serving in {
         run.model: settings.serving_of(run.model) for s in settings.studies.values() for run in s.runs
     }.values():

@@ -1,25 +1,16 @@
 """The files that each target and each stage of an analysis asks for. Only `save_pins` writes."""
 
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from citeaudit.errors import InputError
-from citeaudit.rerun.plan.plan import Plan, pinned_now, save_pins_for_jobs, with_servers_now
+from citeaudit.rerun.plan.plan import Plan, save_pins_for_jobs, with_automatic_pins, with_servers_now
 from citeaudit.rerun.stages.invocation import Invocation
 from citeaudit.rerun.stages.publication import REFERENCE, Publication
 from citeaudit.rerun.stages.schedule import Schedule
 from citeaudit.rerun.stages.sources import FinishedCells, ScoreSource
 from citeaudit.rerun.stages.stamps import stamp_for
 from citeaudit.rerun.studies import STUDIES
-
-
-def _with_pins_of_this_machine(plan: Plan) -> Plan:
-    """If they cannot be had, the rule that fetches says why."""
-    with suppress(InputError):
-        return pinned_now(plan, download=False) if plan.settings.pin_automatically else plan
-    return plan
 
 
 class Targets:
@@ -32,7 +23,7 @@ class Targets:
         self.schedule = Schedule(self._pinned_plans)
 
     def _pinned_plans(self) -> list[Plan]:
-        self.plans = self.plans or [_with_pins_of_this_machine(plan) for plan in self._loaded]
+        self.plans = self.plans or [with_automatic_pins(plan) for plan in self._loaded]
         return self.plans
 
     @cached_property

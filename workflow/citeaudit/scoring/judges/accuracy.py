@@ -65,6 +65,6 @@ def in_words(judge: str) -> str:
         found = balanced_accuracy(rows)
         return (
             f"{judge} accepts {found.accepted:.0%} of the statements that people call supported in {_HEADLINE}, and "
-            f"rejects {found.rejected:.0%} of the others. Correct for that with --to-label"
+            f"rejects {found.rejected:.0%} of the others. Labels of your own, drawn with --to-label, correct for that"
         )
     return calibration.in_words(judge, calibration.recorded().get(judge))
