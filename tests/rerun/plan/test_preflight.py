@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from importlib.metadata import PackageNotFoundError
 from pathlib import Path
 
 import pytest
@@ -128,3 +129,13 @@ def test_the_doctor_minds_missing_pins_only_where_a_run_would(stored, cli, autom
     change(**COPYING, pin_automatically=automatic)
     assert ("Nothing was found" in cli("doctor", code=code, out=True)) == automatic
     assert not Path("pins.yaml").exists()
+
+
+def test_the_doctor_names_a_missing_library_of_a_preset_that_pins_itself(stored, cli, monkeypatch):
+    def absent(name):
+        raise PackageNotFoundError(name)
+
+    shutil.rmtree("results")
+    change(**COPYING, pin_automatically=True)
+    monkeypatch.setattr("citeaudit.rerun.plan.pins.version", absent)
+    assert "is not installed" in cli("doctor", code=1, out=True)

@@ -20,7 +20,7 @@ from citeaudit.rerun.cells.tasks import Task, gpu_count, gpus_of
 from citeaudit.rerun.plan import slurm
 from citeaudit.rerun.plan.gpus import require_driver, visible_gpus
 from citeaudit.rerun.plan.job_estimates import Budget, machine_mb
-from citeaudit.rerun.plan.plan import Plan, require_pinned_versions, require_pins
+from citeaudit.rerun.plan.plan import Plan, pinned_now, require_pinned_versions, require_pins
 from citeaudit.rerun.plan.servers import require_pinned_servers
 from citeaudit.rerun.plan.weights import ModelFiles, find_model
 from citeaudit.rerun.settings import Settings
@@ -147,8 +147,10 @@ def _check_machine(plan: Plan, cells: list[Cell], local: bool, problems: _Proble
 def diagnose(plan: Plan, local: bool) -> list[str]:
     """All that would stop the run. No weights and no data are downloaded, and no model is loaded."""
     problems, settings = _Problems(), plan.settings
-    if not settings.pin_automatically:
-        with problems.noted():
+    with problems.noted():
+        if settings.pin_automatically:
+            pinned_now(plan, download=False)
+        else:
             require_pins(plan, plan.missing)
             require_pinned_versions(plan, plan.missing)
     for serving in {
