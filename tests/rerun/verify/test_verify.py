@@ -44,13 +44,17 @@ def test_the_seed_decides_the_draw(copied, cli):
     assert drawn(0) == drawn(0) and len({drawn(seed) for seed in range(5)}) > 1
 
 
-def test_an_altered_score_is_caught(copied, cli, capsys):
-    question = next(iter(copied["notes"]["digests"]))
-    lines = (path := PART / copied["file"]).read_text().splitlines()
+def alter_recall(path, question):
+    lines = path.read_text().splitlines()
     at = next(n for n, line in enumerate(lines) if line.startswith(f"final,{question},"))
     row = lines[at].split(",")
     row[lines[0].split(",").index("citation_recall")] = "0.123"
     edit(path, lines[at], ",".join(row))
+
+
+def test_an_altered_score_is_caught(copied, cli):
+    question = next(iter(copied["notes"]["digests"]))
+    alter_recall(PART / copied["file"], question)
     said = cli(*VERIFY, code=1, out=True)
     assert f"question {question}: DIFFERS: citation_recall (final) is 1, stored as 0.123" in said
     assert "2 of 3 are the same, 0 differ by a near tie, 0 are unstable, and 1 differ otherwise" in said
@@ -77,6 +81,20 @@ def test_a_reply_that_this_machine_itself_gives_in_two_ways_is_not_confirmed_and
 
     monkeypatch.setattr(verification.Remaker, "scores", otherwise_alone)
     assert f"question {question}: unstable, so not confirmed" in cli(*VERIFY)
+
+
+def test_an_altered_score_is_caught_where_its_tokens_come_only_alone(copied, cli, monkeypatch):
+    question, usual = next(iter(copied["notes"]["digests"])), verification.Remaker.scores
+    alter_recall(PART / copied["file"], question)
+
+    def otherwise_in_a_batch(self, keys, questions, ties=None):
+        scores = usual(self, keys, questions, ties)
+        for scored in () if ties else scores.values():
+            scored.notes["digests"][question] = "1" * 12
+        return scores
+
+    monkeypatch.setattr(verification.Remaker, "scores", otherwise_in_a_batch)
+    assert f"question {question}: DIFFERS: citation_recall (final)" in cli(*VERIFY, code=1, out=True)
 
 
 def test_a_try_pays_only_for_the_calls_that_its_ties_change(tmp_path):

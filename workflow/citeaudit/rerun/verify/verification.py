@@ -85,9 +85,11 @@ class Verification:
             return Checked(name, question, compared, "differs", found)
         is_unstable = False
         for turned, retried in search.tries(stored):
-            if not differences(stored, retried, question, self._tolerance):
+            if not (left := differences(stored, retried, question, self._tolerance)):
                 search.found.update((tie.place, tie.token) for tie in turned)
                 return Checked(name, question, compared, "near tie", found, [tie.gap for tie in turned])
+            if tokens and tokens == digest_of(retried, question):
+                return Checked(name, question, compared, "differs", left)
             if not turned:
                 is_unstable = digest_of(retried, question) != digest_of(again, question)
         return Checked(name, question, compared, "unstable" if is_unstable else "differs", found)
