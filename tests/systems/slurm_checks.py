@@ -5,7 +5,6 @@ import shutil
 import signal
 import stat
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import ExitStack, chdir, contextmanager, suppress
@@ -13,7 +12,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from common import shell
+from common import cold_environment, shell
 from projects import change, content, environment_of, plan, records_in, repository, run
 
 FOLDER = Path("/etc/slurm")
@@ -113,9 +112,8 @@ def project(tmp_path):
 
 
 def dvc_repro(project, **settings):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     more = {f"CITEAUDIT_SLURM_{name}": value for name, value in settings.items()}
-    return started("dvc", "repro", env=os.environ | environment_of(project) | PROFILE | {"PATH": path} | more)
+    return started("dvc", "repro", env=cold_environment() | environment_of(project) | PROFILE | more)
 
 
 def test_jobs_ask_the_queue_for_their_gpus_within_the_cap(project):
