@@ -71,6 +71,12 @@ def test_every_table_of_a_run_fits_its_pages_whole(stored):
     assert "LMFormatEnforcer" in printed and "successifitcites" in printed
 
 
+def test_a_long_table_leaves_no_more_floats_waiting_than_latex_holds():
+    latex = as_latex(Table("t", "c", [{"row": f"row {number}"} for number in range(2000)]))
+    waiting = [part.count(r"\begin{table}") for part in latex.split(r"\clearpage")]
+    assert sum(waiting) > 18 and max(waiting) <= 18
+
+
 def test_only_our_arms_are_given_example_turns():
     assert plain("Recall@5 of lmfe@2, mine:arm@1") == (
         "Recall@5 of LM Format Enforcer with 2 example turns, mine:arm with 1 example turn"

@@ -1,8 +1,6 @@
 """A table as LaTeX that needs no package, and fits the page of `article`. Text stays text."""
 
-import math
 import re
-import textwrap
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
@@ -29,6 +27,8 @@ _CHARACTER, _LINE, _BETWEEN_ROWS, _BETWEEN_COLUMNS = 4.3, 8, 2, 6
 _CAPTION_CHARACTERS, _CAPTION_LINE = 70, 12
 # A longer word may be broken anywhere.
 _LONGEST_WORD = 14
+# LaTeX stops if too many floats wait for a page.
+_FLOATS_AT_ONCE = 16
 
 
 @cache
@@ -51,11 +51,16 @@ def _words(text: str) -> list[str]:
     return re.findall(r"\[[^ \]]+ [^ \]]+\]\S*|\S+", _spelt(text))
 
 
+def _pieces(word: str) -> list[str]:
+    """A line may end after each."""
+    if len(word) <= _LONGEST_WORD or " " in word:
+        return [word]
+    return [word[start : start + 4] for start in range(0, len(word), 4)]
+
+
 def _latex(text: str) -> str:
     def breakable(word: str) -> str:
-        if len(word) <= _LONGEST_WORD or " " in word:
-            return _escaped(word).replace(" ", "~")
-        return r"\allowbreak{}".join(_escaped(word[start : start + 4]) for start in range(0, len(word), 4))
+        return r"\allowbreak{}".join(_escaped(piece).replace(" ", "~") for piece in _pieces(word))
 
     escaped = " ".join(map(breakable, _words(text)))
     return rf"\textbf{{{escaped}}}" if isinstance(text, Marked) else escaped
@@ -116,10 +121,20 @@ def _widths(columns: list[_Column]) -> list[float]:
     return [column.least + share * (column.whole - column.least) - _BETWEEN_COLUMNS for column in columns]
 
 
+def _lines(cell: str, width: float) -> int:
+    lines, used = 1, 0.0
+    for word in _words(cell):
+        for piece in _pieces(word):
+            length = _length(piece, isinstance(cell, Marked))
+            if used and used + length > width + 0.01:
+                lines, used = lines + 1, 0.0
+            used += length
+        used += _CHARACTER
+    return lines
+
+
 def _height(row: tuple[str, ...], widths: list[float]) -> float:
-    letters = [max(1, math.floor(width / _CHARACTER)) for width in widths]
-    lines = (len(textwrap.wrap(_spelt(cell), most)) for cell, most in zip(row, letters, strict=True))
-    return _BETWEEN_ROWS + _LINE * max(1, *lines)
+    return _BETWEEN_ROWS + _LINE * max(_lines(cell, width) for cell, width in zip(row, widths, strict=True))
 
 
 def _floats(columns: list[_Column], caption: str) -> Iterator[str]:
@@ -151,4 +166,6 @@ def as_latex(table: Table) -> str:
     names, rows = table.grid()
     columns = [_Column(list(cells)) for cells in zip(names or [""], *rows, strict=False)]
     groups = enumerate(_side_by_side(columns))
-    return "".join(text for number, group in groups for text in _floats(group, "" if number else table.caption))
+    floats = [text for number, group in groups for text in _floats(group, "" if number else table.caption)]
+    starts = range(0, len(floats), _FLOATS_AT_ONCE)
+    return "\\clearpage\n".join("".join(floats[start : start + _FLOATS_AT_ONCE]) for start in starts)
