@@ -1,6 +1,9 @@
 """A server's fault is never a backend's result. Each server here passes the canary."""
 
 import json
+import signal
+import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -110,3 +113,23 @@ def test_llama_cpp_is_not_called_xgrammar(server, stored, monkeypatch):
     serve(server)
     with pytest.raises(EngineFault, match="does not use xgrammar"):
         make_missing()
+
+
+def test_ctrl_c_is_heard_while_a_reply_is_awaited_even_if_it_does_not_wake_the_main_thread(server):
+    engine, ended, gave_up = engine_for(server), threading.Event(), threading.Event()
+
+    def keep_waiting(request):
+        time.sleep(0.1)
+        signal.pthread_kill(threading.get_ident(), signal.SIGINT)
+        if not ended.wait(20):
+            gave_up.set()
+
+    server.answer = keep_waiting
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            engine.generate([hello()])
+    finally:
+        signal.signal(signal.SIGINT, usual)
+        ended.set()
+    assert not gave_up.is_set()

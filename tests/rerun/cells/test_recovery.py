@@ -13,6 +13,8 @@ from pathlib import Path
 
 import pytest
 from citeaudit.rerun.cells.parts import Parts
+from citeaudit.rerun.plan.plan import require_pinned_versions
+from citeaudit.rerun.stages import generate
 from citeaudit.rerun.stages.generate import run_task
 from citeaudit.rerun.studies.search import answering
 from citeaudit.rerun.studies.search.methods.copying import copy_passage
@@ -62,6 +64,16 @@ def test_two_writers_of_one_cell_do_it_no_harm(undisturbed):
     writers = [subprocess.Popen(command, shell=True) for _ in range(2)]
     assert [writer.wait() for writer in writers] == [0, 0]
     assert content(make_missing().cells) == undisturbed
+
+
+def test_a_job_whose_cells_another_stores_as_it_starts_has_nothing_to_do(undisturbed, monkeypatch):
+    def let_the_other_finish(*_):
+        monkeypatch.setattr(generate, "require_pinned_versions", require_pinned_versions)
+        make_missing()
+
+    monkeypatch.setattr(generate, "require_pinned_versions", let_the_other_finish)
+    run_task(plan(), plan().tasks[0])
+    assert content(plan().cells) == undisturbed
 
 
 def test_shards_give_the_same_cells_even_when_their_number_changes_midway(undisturbed):

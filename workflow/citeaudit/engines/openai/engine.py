@@ -1,9 +1,11 @@
 """Any OpenAI-compatible server. Each backend has its own address, since a server has one backend."""
 
 import json
+import multiprocessing
 import re
 from collections.abc import Iterator, Sequence
-from multiprocessing.pool import ThreadPool
+from contextlib import suppress
+from multiprocessing.pool import IMapIterator, ThreadPool
 from time import perf_counter
 from typing import Any
 
@@ -20,6 +22,13 @@ from citeaudit.engines.vllm.names import lmfe_arguments
 _CONTINUE = "\n\nYour reply has begun as follows. Write only what comes next.\n"
 _CHOICE_WRAPPING_TOKENS = 24
 _OLDEST_TURN = [{"role": "user", "content": "Hello."}, {"role": "assistant", "content": "Hello."}]
+
+
+def _await_next(results: "IMapIterator[tuple[int, Reply | None]]") -> tuple[int, Reply | None]:
+    """In short waits, since Python may sleep through a Ctrl-C that comes just as a wait begins."""
+    while True:
+        with suppress(multiprocessing.TimeoutError):
+            return results.next(timeout=0.2)
 
 
 class OpenAiEngine:
@@ -81,7 +90,9 @@ class OpenAiEngine:
 
         # Unlike an executor's threads, these do not keep a program alive after Ctrl-C.
         with ThreadPool(self._serving.concurrency) as pool:
-            for position, reply in pool.imap_unordered(attempt, range(len(requests))):
+            results = pool.imap_unordered(attempt, range(len(requests)))
+            for _ in requests:
+                position, reply = _await_next(results)
                 if reply:
                     yield position, reply
                     self._runtime.progress(1)

@@ -29,4 +29,7 @@ def run_task(plan: Plan, task: Task, threads: int = 1, ties: NearTies | None = N
         server_pins=plan.pins.get("servers", {}),
         ties=ties,
     )
-    STUDIES[cells[0].study].jobs().run(Job(plan.settings, task, runtime, Progress(place)))
+    job = Job(plan.settings, task, runtime, Progress(place))
+    # Another run may have stored them all by now.
+    if job.cells:
+        STUDIES[cells[0].study].jobs().run(job)
