@@ -145,8 +145,11 @@ def _floats(columns: list[_Column], caption: str) -> Iterator[str]:
         layout, start = "".join(f"p{{{width:.0f}pt}}" for width in widths), r"\raggedright "
     while True:
         room = _PAGE_HEIGHT - _CAPTION_LINE * (len(caption) / _CAPTION_CHARACTERS + 4) - _height(head, widths)
-        taken = [rows.pop(0)] if rows else []
-        while rows and sum(_height(row, widths) for row in [*taken, rows[0]]) <= room:
+        taken: list[tuple[str, ...]] = []
+        while rows:
+            room -= _height(rows[0], widths)
+            if room < 0 and taken:
+                break
             taken.append(rows.pop(0))
         names, *body = (" & ".join(start + _latex(cell) for cell in row) + r"\tabularnewline" for row in [head, *taken])
         lines = [

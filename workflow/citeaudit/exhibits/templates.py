@@ -1,5 +1,6 @@
 """What every HTML page is rendered with."""
 
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,6 +8,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 
+@cache
 def html_templates(folder: Path) -> "Environment":
     """Those in the folder, which can include page.css. Every value is escaped."""
     from jinja2 import Environment, FileSystemLoader, StrictUndefined

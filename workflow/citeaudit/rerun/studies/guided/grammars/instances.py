@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from hypothesis import HealthCheck, find, settings, strategies
+from hypothesis import HealthCheck, Phase, find, settings, strategies
 from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis_jsonschema import from_schema
 from platformdirs import user_cache_path
@@ -30,7 +30,13 @@ def simplest_instance(schema: Schema, root: Schema) -> Iterator[Any]:
     """One value, or none where the library finds none. `root` holds what a $ref points to."""
     set_hypothesis_home_dir(user_cache_path("citeaudit") / "hypothesis")
     whole = {key: root[key] for key in ("$defs", "definitions") if key in root} | schema
-    search = settings(database=None, derandomize=True, max_examples=50, suppress_health_check=list(HealthCheck))
+    search = settings(
+        database=None,
+        derandomize=True,
+        max_examples=50,
+        phases=[Phase.generate, Phase.shrink],
+        suppress_health_check=list(HealthCheck),
+    )
     try:
         with warnings.catch_warnings(action="ignore"):
             value = find(from_schema(whole, custom_formats=_LATER_FORMATS), lambda value: True, settings=search)

@@ -86,7 +86,7 @@ def _ask(
     """Answers for the first texts: all of them, or up to one that stopped the backend."""
     # A fork server imports the libraries once, and each child still starts clean.
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["citeaudit.engines.backends.vocabulary", __name__])
+    context.set_forkserver_preload(["citeaudit.engines.backends.vocabulary", "transformers.activations", __name__])
     ours, theirs = context.Pipe(duplex=False)
     child = context.Process(target=_serve, args=(theirs, name, tokenizer, whitespace, schema, texts), daemon=True)
     child.start()
