@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -12,7 +13,7 @@ import pytest
 import scripted_engine
 import warm_start
 from citeaudit.cli import main
-from common import BASE_MODEL, KEY, MODEL, ROOT, STORED, SUPPORT
+from common import KEY, ROOT, STORED, SUPPORT
 from hypothesis import settings
 from mock_server import MockServer
 
@@ -21,7 +22,29 @@ settings.load_profile("seeded")
 # The suite runs in two processes, so each keeps to one thread.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
-_ENVIRONMENT = dict(os.environ)
+_WARM_SERVERS = "WARM_START_FOLDER"
+
+
+def pytest_configure(config):
+    """The first process starts the servers, and its workers share them."""
+    if hasattr(config, "workerinput"):
+        return
+    # A socket's path must be short.
+    folder = TemporaryDirectory()
+    config.add_cleanup(folder.cleanup)
+    os.environ[_WARM_SERVERS] = folder.name
+    for kind in ("plain", "model"):
+        command = [sys.executable, SUPPORT / "warm_start.py", f"{folder.name}/{kind}", kind]
+        server = subprocess.Popen(command, stdout=subprocess.PIPE)
+        server.stdout.readline()
+        config.add_cleanup(server.communicate)
+        config.add_cleanup(server.kill)
+
+
+def pytest_collection_finish():
+    """The libraries have made millions of objects by now, and each full collection would walk them all."""
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 @pytest.fixture
@@ -98,50 +121,16 @@ def untokenized(stand_in):
     stand_in("citeaudit.engines.prompting", no_tokenizer)
 
 
-@pytest.fixture(scope="session")
-def _networks():
-    return {}
-
-
 @pytest.fixture(autouse=True)
-def _each_real_model_is_loaded_once(request, monkeypatch, _networks):
-    """A network holds only weights, and packing them takes longer than most tests."""
+def _each_real_model_is_loaded_once(request, monkeypatch):
     if request.node.get_closest_marker("model"):
-        from citeaudit.engines.torch.network import Network
+        import loaded_models
 
-        def load(name, runtime):
-            if name not in (MODEL, BASE_MODEL) or runtime.device_of(name) != "cpu":
-                return Network(name, runtime)
-            if (key := (name, runtime.dtype)) not in _networks:
-                _networks[key] = Network(name, runtime)
-            return _networks[key]
-
-        monkeypatch.setattr("citeaudit.engines.torch.engine.Network", load, raising=False)
-
-
-def _warm_server(*options):
-    # A socket's path must be short.
-    with TemporaryDirectory() as folder:
-        command = [sys.executable, SUPPORT / "warm_start.py", address := f"{folder}/socket", *options]
-        # The first test that needs it starts it, and must not leave its stand-ins there.
-        with subprocess.Popen(command, stdout=subprocess.PIPE, env=_ENVIRONMENT) as server:
-            server.stdout.readline()
-            yield address
-            server.kill()
-
-
-@pytest.fixture(scope="session")
-def _plain_server():
-    yield from _warm_server()
-
-
-@pytest.fixture(scope="session")
-def _model_server():
-    yield from _warm_server("model")
+        loaded_models.share(monkeypatch)
 
 
 @pytest.fixture(autouse=True)
 def _warm_start(request, monkeypatch):
     if not request.node.get_closest_marker("cold_start"):
-        server = "_model_server" if request.node.get_closest_marker("model") else "_plain_server"
-        monkeypatch.setenv(warm_start.ADDRESS, request.getfixturevalue(server))
+        kind = "model" if request.node.get_closest_marker("model") else "plain"
+        monkeypatch.setenv(warm_start.ADDRESS, f"{os.environ[_WARM_SERVERS]}/{kind}")

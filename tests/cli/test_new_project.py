@@ -22,6 +22,10 @@ def test_init_makes_a_project_and_overwrites_nothing(tmp_path, cli):
     assert "cannot make a project" in cli("init", folder / "params.yaml", code=2)
 
 
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()}
+
+
 def test_the_wheel_carries_all_that_it_needs_outside_the_checkout(tmp_path):
     shell(sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path, cwd=ROOT)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
@@ -35,6 +39,12 @@ def test_the_wheel_carries_all_that_it_needs_outside_the_checkout(tmp_path):
     planned = citeaudit("run", "--dry-run", cwd=project)
     assert "quick: 37 of 37 cells are missing" in planned
     assert str(Path(site, "citeaudit/bundled")) in planned
+    published, bundled = ROOT / "results/reference/parts", site / "citeaudit/bundled/results/reference/parts"
+    assert contents(bundled) == contents(published)
+    # Another test analyses them all.
+    for part in set(bundled.iterdir()) - {bundled / "judges", bundled / "conformance"}:
+        shutil.rmtree(part)
     stored = shutil.copytree(STORED, tmp_path / "stored project")
     citeaudit("run", cwd=stored)
+    assert "bart-large-mnli" in (stored / "results/reference/report.html").read_text()
     assert "startBrowser" in (stored / "results/stored/report.html").read_text()

@@ -45,6 +45,11 @@ def backends(vocabulary):
     return {name: load_backend(name, vocabulary) for name in BACKENDS}
 
 
+@pytest.fixture(scope="module")
+def pieces(vocabulary):
+    return token_bytes(vocabulary)
+
+
 def holding(value):
     return {"type": "object", "properties": {"v": value}, "required": ["v"], "additionalProperties": False}
 
@@ -111,7 +116,7 @@ ID = '"(doc_id)1(/doc_id)"'
         ("xgrammar", [], ["Sure"], "failure"),
     ],
 )
-def test_each_cause_of_a_divergence(arm, own, unguided, cause, backends, vocabulary):
+def test_each_cause_of_a_divergence(arm, own, unguided, cause, backends, vocabulary, pieces):
     def side(name, parts):
         tokens = [token for part in parts for token in vocabulary.encode(part)]
         ids = {"gold_ids": [], "context_ids": [], "example_ids": []}
@@ -121,7 +126,7 @@ def test_each_cause_of_a_divergence(arm, own, unguided, cause, backends, vocabul
         grammar = backends[name].compile(usual_schema()) if name in backends else None
         return Side(name, record, grammar, validator_for(usual_schema()))
 
-    explainer = Explainer(token_bytes(vocabulary))
+    explainer = Explainer(pieces)
     [found] = explainer.explain([side("none", unguided), side(arm, own)])
     assert found.cause == cause
     if cause == "non-ASCII text":

@@ -161,7 +161,9 @@ def test_each_form_of_the_generation_reward_matches_direct_log_probabilities(eng
 
 
 @pytest.mark.parametrize("name", [NLI, "cross-encoder/nli-deberta-v3-small", "google/flan-t5-base"])
-def test_judges_read_their_own_labels_and_cut_only_the_premise(name):
+def test_judges_read_their_own_labels_and_cut_only_the_premise(name, monkeypatch):
+    # T5 has no limit of its own, and is slow at ours.
+    monkeypatch.setattr("citeaudit.scoring.judges.model_judges.TEXT_TO_TEXT_TOKENS", 512)
     premise, claim = "Paris is the capital of France.", "Paris is in France."
     pairs = [
         Pair(premise, claim),
@@ -171,7 +173,7 @@ def test_judges_read_their_own_labels_and_cut_only_the_premise(name):
     ]
     yes, no, cut, hopeless = load_judge(name, Runtime())(pairs)
     assert (yes.supported, no.supported, yes.cut) == (True, False, False) and yes.probability > no.probability
-    assert cut.cut and cut.tokens in range(500, 2049) and not hopeless.supported
+    assert cut.cut and cut.tokens in range(500, 513) and not hopeless.supported
 
 
 def test_a_chat_model_is_no_judge():

@@ -2,7 +2,6 @@ import csv
 import io
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 from citeaudit.audit.run import audit
@@ -15,9 +14,6 @@ from citeaudit.rerun.report.page import Card, Page, Ruling, write_page
 from common import shell
 from hypothesis import given
 from hypothesis import strategies as st
-from projects import plan, publish
-from pypdfium2 import PdfDocument
-from reference_run import published
 
 AWKWARD = [
     "=SUM(A1)",
@@ -56,19 +52,6 @@ def test_the_latex_tables_compile(tmp_path):
     body = "\\clearpage\n".join(map(as_latex, tables))
     (tmp_path / "all.tex").write_text(f"\\documentclass{{article}}\\begin{{document}}\n{body}\\end{{document}}\n")
     assert "all.pdf" in shell("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all.tex", cwd=tmp_path)
-
-
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")
-def test_every_table_of_a_run_fits_its_pages_whole(stored):
-    publish(plan())
-    paths = [*Path("results/stored/tables").glob("*.tex"), *(published() / "tables").glob("*.tex")]
-    body = "\\clearpage\n".join(path.read_text() for path in paths)
-    Path("all.tex").write_text(f"\\documentclass{{article}}\\begin{{document}}\n{body}\\end{{document}}\n")
-    said = shell("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all.tex")
-    assert len(paths) > 40 and re.findall(r"(?:Overfull|Float too large).*\n.*", said) == []
-    printed = re.sub(r"\W", "", "".join(page.get_textpage().get_text_range() for page in PdfDocument("all.pdf")))
-    assert all(re.sub(r"\W", "", claim.claim) in printed for claim in audit(ledger_paths()).claims)
-    assert "LMFormatEnforcer" in printed and "successifitcites" in printed
 
 
 def test_a_long_table_leaves_no_more_floats_waiting_than_latex_holds():

@@ -112,10 +112,12 @@ def repository(folder):
 
 
 def environment_of(folder):
-    return {
-        "PYTHONPATH": f"{folder / 'workflow'}{os.pathsep}{SUPPORT}",
-        "DVC_SITE_CACHE_DIR": str(folder.parent / "dvc"),
-    }
+    return {"DVC_SITE_CACHE_DIR": str(folder.parent / "dvc")}
+
+
+def code_of(folder):
+    """The PYTHONPATH with which a command imports the repository's own copy of citeaudit, which takes longer."""
+    return f"{folder / 'workflow'}{os.pathsep}{SUPPORT}"
 
 
 def run(folder, *command, code=0, **environment):

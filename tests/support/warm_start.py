@@ -1,7 +1,7 @@
 """Starts a test's commands and jobs by forking a process that has imported the libraries already.
 
 A small run is a dozen processes, and most of its time would go on importing Snakemake, pandas and torch in each.
-citeaudit itself is imported anew every time. Tests of signals, limits and imports start their processes cold.
+A process that is given a copy of citeaudit imports that anew. Tests of signals, limits and imports start theirs cold.
 """
 
 import atexit
@@ -10,10 +10,12 @@ import importlib
 import json
 import os
 import runpy
+import select
 import signal
 import socket
 import sys
 import threading
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 import stand_ins
@@ -22,13 +24,22 @@ ADDRESS = "WARM_START_SOCKET"
 _LIBRARIES = """
 numpy pandas pyarrow.parquet scipy.special scipy.stats pydantic.main ruamel.yaml jsonschema jinja2 bm25s pysbd psutil
 openai.resources typer rich.table snakemake.cli snakemake.api snakemake.workflow snakemake_executor_plugin_slurm
-dvc.cli dvc.repo markdown_it
+dvc.cli dvc.repo markdown_it docutils.parsers.rst docutils.core requests networkx dvc.repo.reproduce dvc.repo.index
+scmrepo.git.backend.dulwich dulwich.porcelain dulwich.repo dulwich.worktree dvc.cli.parser dvc.commands.repro
+dvc_render yte smart_open snakemake.report snakemake.storage snakemake.benchmark platformdirs PIL.Image mock_server
+"""
+# None imports a module that a test can replace by a stand-in, until it is called.
+_OURS = """
+cli rerun.stages.jobs rerun.stages.generate rerun.stages.analysis rerun.stages.targets rerun.stages.console
+rerun.plan.preflight rerun.studies.guided.jobs rerun.studies.search.jobs rerun.studies.guided.analysis
+rerun.studies.search.analysis engines.openai.engine
 """
 # They make each fork slower, so only tests with a model have them.
 _MODEL_LIBRARIES = """
 torch xgrammar llguidance.hf lmformatenforcer outlines.backends.outlines_core outlines.models.transformers
 transformers.models.auto.tokenization_auto transformers.models.auto.modeling_auto hypothesis_jsonschema
-transformers.models.llama.modeling_llama transformers.models.deberta_v2.modeling_deberta_v2
+transformers.models.gpt2.tokenization_gpt2 transformers.models.llama.modeling_llama
+transformers.models.deberta_v2.modeling_deberta_v2
 """
 _SCRIPTS = ("snakemake", "citeaudit", "dvc")
 
@@ -49,14 +60,27 @@ def hand_over():
         os._exit(int(line.recv(8)))
 
 
+def _read_the_settings_once():
+    """That parses the presets and prompts, and builds the validators."""
+    from citeaudit.files import BUNDLED, PARAMS
+    from citeaudit.rerun.plan.params import load_settings
+
+    load_settings(BUNDLED / PARAMS)
+
+
 def _serve():
     """Returns only in a child, with the command that it is to run."""
     with socket.socket(socket.AF_UNIX, socket.SOCK_STREAM) as server:
         server.bind(sys.argv[1])
         server.listen(64)
         print("listening", flush=True)
+        # Many runs of a few tests start no process.
+        select.select([server], [], [])
         for name in (_LIBRARIES + _MODEL_LIBRARIES * ("model" in sys.argv[2:])).split():
             __import__(name)
+        for name in _OURS.split():
+            __import__(f"citeaudit.{name}")
+        _read_the_settings_once()
         gc.freeze()
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)
         while (line := server.accept()[0]) and os.fork():
@@ -74,9 +98,17 @@ def _serve():
     return command
 
 
+def _forget_citeaudit_if_another_is_on_the_path():
+    if PathFinder.find_spec("citeaudit").origin != sys.modules["citeaudit"].__file__:
+        for name in [name for name in sys.modules if name.startswith("citeaudit")]:
+            del sys.modules[name]
+
+
 def _exit_code_of(arguments):
     try:
         if arguments[0] == "-m":
+            if not hasattr(sys.modules.get(arguments[1]), "__path__"):
+                sys.modules.pop(arguments[1], None)
             sys.argv[:] = arguments[1:]
             runpy.run_module(arguments[1], run_name="__main__", alter_sys=True)
         else:
@@ -106,5 +138,6 @@ if __name__ == "__main__":
     if constants := sys.modules.get("huggingface_hub.constants"):
         # It reads the environment when it is imported.
         importlib.reload(constants)
+    _forget_citeaudit_if_another_is_on_the_path()
     stand_ins.install()
     _exit_at_once(_exit_code_of(arguments))

@@ -6,7 +6,7 @@ from graphlib import TopologicalSorter
 
 import pytest
 from common import ROOT, edit
-from projects import change, repository, rows_of, run
+from projects import change, code_of, repository, rows_of, run
 
 _NOT_RESULTS = {".snakemake", "__pycache__", ".kept"}
 
@@ -23,8 +23,9 @@ def files_of(folder):
 
 
 @pytest.fixture
-def project(tmp_path):
+def project(tmp_path, monkeypatch):
     change(folder := repository(tmp_path / "a project"), guided={"arms": ["none", "xgrammar", "lmfe", "grounded"]})
+    monkeypatch.setenv("PYTHONPATH", code_of(folder))
     return folder
 
 

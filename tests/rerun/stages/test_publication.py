@@ -5,14 +5,15 @@ import shutil
 import pytest
 from citeaudit.rerun.stages.reference_parts import read_parts
 from common import ROOT, shell
-from projects import COPYING, GIT, change, repository, run
+from projects import COPYING, GIT, change, code_of, repository, run
 
 
 @pytest.fixture
-def project(tmp_path):
+def project(tmp_path, monkeypatch):
     change(folder := repository(tmp_path / "a project"), **COPYING)
     parts = {"copy": {}, "wrong": {"search": {"methods": ["wrong-passage"]}}, "reference": {"parts": ["copy", "wrong"]}}
     change(folder, presets=parts)
+    monkeypatch.setenv("PYTHONPATH", code_of(folder))
     return folder
 
 
@@ -52,7 +53,7 @@ def test_dvc_plans_and_shows_the_published_study_in_a_fresh_clone(tmp_path):
             (clone / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, clone / name)
     shell(*GIT, "init", cwd=clone)
-    planned = run(clone, "dvc", "repro", "--dry")
+    planned = run(clone, "dvc", "repro", "--dry", PYTHONPATH=code_of(clone))
     assert planned.index("snakemake --cores all reference") < planned.index("snakemake --cores all cells")
     assert "guided.xquad-en" in run(clone, "dvc", "metrics", "show")
     run(clone, "dvc", "plots", "show")

@@ -4,10 +4,12 @@ import json
 import re
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
+from citeaudit.audit.run import audit
 from citeaudit.errors import InputError
-from citeaudit.files import read_yaml
+from citeaudit.files import ledger_paths, read_yaml
 from citeaudit.rerun.plan.params import load_settings
 from citeaudit.rerun.report.article.facts import share_by_question
 from citeaudit.rerun.report.article.writing import filled, typeset
@@ -17,7 +19,7 @@ from citeaudit.rerun.studies.search.tree.policies import mcts_by_iteration
 from citeaudit.rerun.studies.search.tree.replay import TreeReplay
 from citeaudit.scoring.judges.calibration import recorded
 from common import ROOT, shell
-from projects import flat
+from projects import flat, plan, publish
 from pypdfium2 import PdfDocument
 from reference_run import REFERENCE, facts, parts, published, read
 
@@ -39,6 +41,19 @@ def test_the_committed_tables_follow_from_the_scores():
         assert values(REFERENCE / name) == pytest.approx(values(published() / name)), name
     metrics = [flat(json.loads((folder / "metrics.json").read_text())) for folder in (REFERENCE, published())]
     assert metrics[0] == pytest.approx(metrics[1])
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")
+def test_every_table_of_a_run_fits_its_pages_whole(stored):
+    publish(plan())
+    paths = [*Path("results/stored/tables").glob("*.tex"), *(published() / "tables").glob("*.tex")]
+    body = "\\clearpage\n".join(path.read_text() for path in paths)
+    Path("all.tex").write_text(f"\\documentclass{{article}}\\begin{{document}}\n{body}\\end{{document}}\n")
+    said = shell("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all.tex")
+    assert len(paths) > 40 and re.findall(r"(?:Overfull|Float too large).*\n.*", said) == []
+    printed = re.sub(r"\W", "", "".join(page.get_textpage().get_text_range() for page in PdfDocument("all.pdf")))
+    assert all(re.sub(r"\W", "", claim.claim) in printed for claim in audit(ledger_paths()).claims)
+    assert "LMFormatEnforcer" in printed and "successifitcites" in printed
 
 
 def test_each_part_is_its_preset_with_its_families_and_margins():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from common import ROOT, STORED, edit, shell
-from projects import COPYING, GIT, change, repository, run
+from projects import COPYING, GIT, change, code_of, repository, run
 
 pytestmark = pytest.mark.usefixtures("scripted")
 
@@ -63,12 +63,12 @@ def test_a_changed_prompt_leaves_no_old_result_in_a_fresh_clone(project):
 
 def test_a_changed_metric_figure_rule_or_timestamp_generates_nothing(project):
     change(project, search={"runs": []})
-    snakemake(project)
+    run(project, "snakemake", PYTHONPATH=code_of(project))
     edit(project / "workflow/citeaudit/scoring/replies/scores.py", '"tokens": record.tokens', '"tokens": 12345')
     edit(project / "workflow/citeaudit/rerun/report/figures.py", "#0072B2", "#123456")
     edit(project / "workflow/rules/generate.smk", '"{params.job} ', '"true; {params.job} ')
     (project / "data/guided.json").touch()
-    assert made(project, "snakemake", STAND_INS="") == []
+    assert made(project, "snakemake", STAND_INS="", PYTHONPATH=code_of(project)) == []
     assert '"tokens": 12345' in (project / "results/stored/metrics.json").read_text()
     assert "#123456" in (project / "results/stored/figures/rerun_figure_1.svg").read_text()
 
@@ -109,7 +109,8 @@ def test_a_laptop_rebuilds_the_report_from_a_remote_without_a_model(project):
     shutil.rmtree(laptop / "results/stored")
     for library in ("torch", "transformers"):
         (laptop / f"workflow/{library}.py").write_text("raise SystemExit('a model was about to be loaded')")
-    output = run(laptop, "dvc", "repro", "--force", HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(laptop / "no models"))
+    no_models = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(laptop / "no models")}
+    output = run(laptop, "dvc", "repro", "--force", **no_models, PYTHONPATH=code_of(laptop))
     assert "Generating" not in output and "Wrote results/stored/report.html" in output
     assert len({(folder / "results/stored/metrics.json").read_text() for folder in (project, laptop)}) == 1
 
