@@ -220,11 +220,13 @@ def test_a_ledger_can_be_corrected_and_held_against_its_paper(cli, tmp_path):
     (paper := tmp_path / "paper.md").write_text(markdown(changed(RESULTS, r3c4="62.4")))
     cli("extract", paper, "--out", ledger := tmp_path / "paper.yaml")
     assert cli("audit", ledger, "--json") == cli("audit", paper, "--json")
+    assert re.search(r"Of its (\d+) cells, \1 are in .* and \1 agree", cli("audit", paper, "--against", ledger))
     ledger.write_text(ledger.read_text().replace("'62.4'", "'62.0'").replace("'50.5'", ""))
     assert "contradicted" not in [row["verdict"] for row in cli("audit", ledger, "--json")]
     assert "corrections" in cli("extract", paper, "--out", ledger, code=2)
     reasons = " ".join(row["reason"] for row in cli("audit", paper, "--against", ledger, "--json"))
     assert re.search("column A is empty, .*prints 50.5.*column Avg. is 62.0, .*prints 62.4", reasons)
+    assert "column A is empty" in cli("audit", paper, "--against", ledger)
 
 
 def test_a_paper_beside_the_ledgers_joins_the_report(stored):

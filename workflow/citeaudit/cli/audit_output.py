@@ -22,10 +22,15 @@ def summary(result: Audit, paper: str) -> str:
     return f"{result.coverage[paper]}. {f'Findings: {tally}' if tally else 'No check applies'}."
 
 
+def _is_always_shown(claim: Audited) -> bool:
+    """The user has asked how a ledger compares, so that it agrees is an answer too."""
+    return claim.verdict in _WORST_FIRST[:2] or claim.about is About.TYPED_LEDGER
+
+
 def _shown(result: Audit, paper: str, everything: bool) -> tuple[list[Audited], list[Audited]]:
     """The findings, and the tables of numbers that were not checked."""
     own = [claim for claim in result.claims if claim.paper == paper]
-    findings = [c for c in own if not c.is_unread and (everything or c.verdict in _WORST_FIRST[:2])]
+    findings = [c for c in own if not c.is_unread and (everything or _is_always_shown(c))]
     unread = [c for c in own if c.is_unread and (everything or c.about is About.UNREAD_TABLE)]
     return sorted(findings, key=lambda claim: _WORST_FIRST.index(claim.verdict)), unread
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from citeaudit.audit import ClaimVerdict
 from citeaudit.audit.checks.across_tables import same_value, shared_cells
-from citeaudit.audit.checks.base import Finding
+from citeaudit.audit.checks.base import About, Finding
 from citeaudit.audit.ledger import Ledger, PrintedTable
 
 _SAYS = "The ledger's cell is as the paper prints it."
@@ -40,4 +41,5 @@ def _of_table(ours: PrintedTable, paper: Ledger) -> Iterator[Finding]:
 
 def against(ledger: Ledger, paper: Ledger) -> Iterator[tuple[str, Finding]]:
     for name, table in ledger.tables.items():
-        yield from ((f"{name}-{one.kind}-{number}", one) for number, one in enumerate(_of_table(table, paper), 1))
+        for number, one in enumerate(_of_table(table, paper), 1):
+            yield f"{name}-{one.kind}-{number}", replace(one, about=About.TYPED_LEDGER)

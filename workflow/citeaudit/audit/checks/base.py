@@ -22,6 +22,7 @@ class About(Enum):
 
     CLAIM = auto()
     SENTENCE = auto()
+    TYPED_LEDGER = auto()
     UNREAD_TABLE = auto()
     TABLE_OF_WORDS = auto()
 
