@@ -11,12 +11,19 @@ from citeaudit.scoring.judges.windows import in_windows
 from common import NLI, write_lines
 from hypothesis import given
 from hypothesis import strategies as st
+from tiny_models import tiny_model
 
 
 def test_the_true_judges_batch_follows_the_free_memory():
     xxl = transformers.T5Config(d_model=4096, d_ff=10240, num_heads=64)
     few, many = (model_judges.tokens_that_fit(xxl, 2, 2048, free * 2**30, 16384) for free in (13, 60))
     assert 2048 < few < 8192 and many == 16384
+
+
+def test_a_text_to_text_judge_reads_2048_tokens(tmp_path):
+    judge = model_judges.load_model_judge(tiny_model("t5", tmp_path), Runtime())
+    [verdict] = judge([Pair("The lamp burns walnut oil. " * 1000, "It burns oil.")])
+    assert verdict.cut and verdict.tokens in range(2040, 2049)
 
 
 @pytest.mark.model
