@@ -6,7 +6,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from common import ROOT, STORED, SUPPORT, shell
+from common import ROOT, STORED, SUPPORT, files_of, shell
 
 
 def test_init_makes_a_project_and_overwrites_nothing(tmp_path, cli):
@@ -20,10 +20,6 @@ def test_init_makes_a_project_and_overwrites_nothing(tmp_path, cli):
     assert "already there" in cli("init", folder, code=2)
     assert [(folder / name).read_text() for name in ("params.yaml", "pins.yaml")] == ["mine", "# mine\n"]
     assert "cannot make a project" in cli("init", folder / "params.yaml", code=2)
-
-
-def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()}
 
 
 def test_the_wheel_carries_all_that_it_needs_outside_the_checkout(tmp_path):
@@ -40,7 +36,7 @@ def test_the_wheel_carries_all_that_it_needs_outside_the_checkout(tmp_path):
     assert "quick: 37 of 37 cells are missing" in planned
     assert str(Path(site, "citeaudit/bundled")) in planned
     published, bundled = ROOT / "results/reference/parts", site / "citeaudit/bundled/results/reference/parts"
-    assert contents(bundled) == contents(published)
+    assert files_of(bundled) == files_of(published)
     # Another test analyses them all.
     for part in set(bundled.iterdir()) - {bundled / "judges", bundled / "conformance"}:
         shutil.rmtree(part)

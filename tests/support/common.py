@@ -12,6 +12,7 @@ ROOT = Path(__file__).parents[2]
 STORED = ROOT / "tests/fixtures/format-1"
 SUPPORT = ROOT / "tests/support"
 _PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+_NOT_RESULTS = {".snakemake", "__pycache__", ".kept"}
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 BASE_MODEL = "HuggingFaceTB/SmolLM2-135M"
 KEY = "sk-made-up-for-this-test"
@@ -30,6 +31,12 @@ def edit(path, old, new):
     text = Path(path).read_text()
     assert old in text
     Path(path).write_text(text.replace(old, new, 1))
+
+
+def files_of(folder):
+    """The bytes of each, but for what tools keep for themselves."""
+    paths = (path for path in folder.rglob("*") if path.is_file() and _NOT_RESULTS.isdisjoint(path.parts))
+    return {path.relative_to(folder): path.read_bytes() for path in paths}
 
 
 def write_lines(path, rows):

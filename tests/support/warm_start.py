@@ -107,6 +107,7 @@ def _forget_citeaudit_if_another_is_on_the_path():
 def _exit_code_of(arguments):
     try:
         if arguments[0] == "-m":
+            # runpy warns if a module that it is to run has been imported already.
             if not hasattr(sys.modules.get(arguments[1]), "__path__"):
                 sys.modules.pop(arguments[1], None)
             sys.argv[:] = arguments[1:]

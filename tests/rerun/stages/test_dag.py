@@ -5,21 +5,14 @@ import shutil
 from graphlib import TopologicalSorter
 
 import pytest
-from common import ROOT, edit
+from common import ROOT, edit, files_of
 from projects import change, code_of, repository, rows_of, run
-
-_NOT_RESULTS = {".snakemake", "__pycache__", ".kept"}
 
 
 def edges(folder):
     dot = run(folder, "snakemake", "--rulegraph", HF_HUB_OFFLINE="1")
     names = dict(re.findall(r'(\d+)\[label = "(\w+)"', dot))
     return {(names[a], names[b]) for a, b in re.findall(r"(\d+) -> (\d+)", dot)}
-
-
-def files_of(folder):
-    paths = (path for path in folder.rglob("*") if path.is_file() and _NOT_RESULTS.isdisjoint(path.parts))
-    return {path: path.read_bytes() for path in paths}
 
 
 @pytest.fixture
