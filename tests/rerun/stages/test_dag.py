@@ -2,10 +2,11 @@
 
 import re
 import shutil
+import sys
 from graphlib import TopologicalSorter
 
 import pytest
-from common import ROOT, edit, files_of
+from common import ROOT, edit, files_of, shell
 from projects import change, code_of, repository, rows_of, run
 
 
@@ -75,3 +76,10 @@ def test_a_study_is_its_folder_and_one_name(project, monkeypatch):
     assert [row["method"] for row in rows_of("toy_cells")] == ["letters", "words"]
     assert [row["verdict"] for row in rows_of("comparisons", study="toy")] == ["higher"]
     assert "A toy was run with nobody" in (project / "results/stored/report.html").read_text()
+
+
+@pytest.mark.cold_start
+def test_planning_and_starting_a_job_import_no_library_of_the_analysis():
+    modules = ", ".join(f"citeaudit.rerun.stages.{name}" for name in ("targets", "machine", "jobs", "generate"))
+    loaded = set(shell(sys.executable, "-c", f"import sys, {modules}; print(*sys.modules)").split())
+    assert "numpy" in loaded and not loaded & {"pandas", "scipy.special", "matplotlib", "torch"}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from scipy import special
+import scipy
 
 from citeaudit.stats.intervals import ALPHA, IntervalMethod
 from citeaudit.stats.paired import Difference
@@ -48,16 +48,16 @@ def fewest_questions(family_size: int) -> int:
 def unpaired_sample_size(first: float, second: float, power: float = POWER) -> float:
     """Trials an arm to tell two rates apart, two-sided, by the normal approximation."""
     mean = (first + second) / 2
-    under_null = -special.ndtri(ALPHA / 2) * math.sqrt(2 * mean * (1 - mean))
-    under_gap = special.ndtri(power) * math.sqrt(first * (1 - first) + second * (1 - second))
+    under_null = -scipy.special.ndtri(ALPHA / 2) * math.sqrt(2 * mean * (1 - mean))
+    under_gap = scipy.special.ndtri(power) * math.sqrt(first * (1 - first) + second * (1 - second))
     return float((under_null + under_gap) ** 2 / (first - second) ** 2) if first != second else math.inf
 
 
 def _power_of(difference: Difference, margin: float | None, size: int) -> tuple[float | None, int | None]:
     if math.isnan(difference.low):
         return None, None
-    error = (difference.high - difference.low) / (2 * -special.ndtri(ALPHA / 2))
-    detectable = float(error * (-special.ndtri(ALPHA / size / 2) + special.ndtri(POWER)))
+    error = (difference.high - difference.low) / (2 * -scipy.special.ndtri(ALPHA / 2))
+    detectable = float(error * (-scipy.special.ndtri(ALPHA / size / 2) + scipy.special.ndtri(POWER)))
     if not (target := max(abs(difference.difference), margin or 0.0)):
         return detectable, None
     if difference.differing:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from scipy import special
+import scipy
 
 from citeaudit.stats.resampling import resampled_sums
 from citeaudit.stats.samples import Sample, Values
@@ -54,8 +54,8 @@ class Estimate:
 
 @lru_cache(maxsize=4096)
 def clopper_pearson(events: int, trials: int, alpha: float = ALPHA) -> tuple[float, float]:
-    low = special.betaincinv(events, trials - events + 1, alpha / 2) if events else 0.0
-    high = special.betainccinv(events + 1, trials - events, alpha / 2) if events < trials else 1.0
+    low = scipy.special.betaincinv(events, trials - events + 1, alpha / 2) if events else 0.0
+    high = scipy.special.betainccinv(events + 1, trials - events, alpha / 2) if events < trials else 1.0
     return float(low), float(high)
 
 

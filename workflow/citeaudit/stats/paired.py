@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+import scipy
 
 from citeaudit.stats.intervals import (
     ALPHA,
@@ -43,12 +43,12 @@ class Difference:
 def bonett_price(only_a: int, only_b: int, n: int, alpha: float = ALPHA) -> tuple[float, float]:
     share_a, share_b = (only_a + 1) / (n + 2), (only_b + 1) / (n + 2)
     error = math.sqrt((share_a + share_b - (share_b - share_a) ** 2) / (n + 2))
-    half_width = float(-special.ndtri(alpha / 2)) * error
+    half_width = float(-scipy.special.ndtri(alpha / 2)) * error
     return max(-1.0, share_b - share_a - half_width), min(1.0, share_b - share_a + half_width)
 
 
 def mcnemar(only_a: int, only_b: int) -> float:
-    return min(1.0, 2 * float(special.bdtr(min(only_a, only_b), only_a + only_b, 0.5)))
+    return min(1.0, 2 * float(scipy.special.bdtr(min(only_a, only_b), only_a + only_b, 0.5)))
 
 
 def _permutation_p(a: Sample, b: Sample) -> float:

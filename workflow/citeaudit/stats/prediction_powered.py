@@ -6,7 +6,7 @@ This is PPI++ (Angelopoulos, Duchi and Zrnic) for a finite population, with labe
 import math
 
 import numpy as np
-from scipy import special
+import scipy
 
 from citeaudit.stats.intervals import ALPHA, Estimate, IntervalMethod
 from citeaudit.stats.samples import Values
@@ -33,7 +33,7 @@ def corrected_rate(scores: Values, labels: Values, questions: Values, weights: V
     within = max(0.0, 1 - drawn / together) * (by_question @ by_question - alone) if together else 0.0
     # With one more disagreement than was seen, so that labels which all agree with the judge leave some doubt.
     variance = ((1 - drawn) * (alone + 1 / n**2) + max(within, 0.0)) * clusters / (clusters - 1)
-    z = -float(special.stdtrit(clusters - 1, ALPHA / 2))
+    z = -float(scipy.special.stdtrit(clusters - 1, ALPHA / 2))
     # Wilson's interval, at the number of independent labels that would give this variance.
     inverse = variance / (rate * (1 - rate)) if 0.01 < rate < 0.99 else (1 - drawn) / n
     middle, reach = rate + z**2 * inverse / 2, z * math.sqrt(inverse * (rate * (1 - rate) + z**2 * inverse / 4))

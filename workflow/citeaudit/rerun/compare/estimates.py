@@ -1,15 +1,16 @@
 """Every metric of every system of a group, with its interval."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, cast
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any, cast
 
 from citeaudit.exhibits.numbers import interval, number
 from citeaudit.exhibits.tables import Row
 from citeaudit.rerun.compare.groups import Group, System
 from citeaudit.stats.intervals import estimate
 from citeaudit.stats.samples import Scale
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 ESTIMATE_COLUMNS = ["metric", "value", "low", "high", "n"]
 INTERVAL_NOTE = "Brackets are 95% intervals over questions; * marks a bootstrap on few events, which is approximate."
@@ -23,12 +24,15 @@ def amount(value: Any, scale: Scale, unit_of_a_rate: str = " points") -> str:
     return number(value, 1, 100) + unit_of_a_rate if scale.is_rate else number(value, 2)
 
 
-def long_table(rows: Iterable[Row], columns: Sequence[str] | None = None) -> pd.DataFrame:
+def long_table(rows: Iterable[Row], columns: Sequence[str] | None = None) -> "pd.DataFrame":
     """Of objects, so that a count stays whole beside an empty cell."""
+    # Snakemake and every job import this module, and only the analysis needs pandas.
+    import pandas as pd
+
     return pd.DataFrame(list(rows), columns=columns, dtype=object)
 
 
-def records(table: pd.DataFrame) -> list[Row]:
+def records(table: "pd.DataFrame") -> list[Row]:
     return cast(list[Row], table.to_dict("records"))
 
 

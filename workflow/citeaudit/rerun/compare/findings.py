@@ -1,14 +1,16 @@
 """What a study makes of its scores."""
 
 from dataclasses import dataclass, field
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from citeaudit.exhibits.charts import Chart
 from citeaudit.exhibits.sections import Section
 from citeaudit.exhibits.tables import Row, Table
 from citeaudit.rerun.compare.estimates import Estimates, long_table
 from citeaudit.rerun.compare.groups import Group
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # The anchor of the section whose tables decide the verdicts that need no run.
 NO_RUN = "no-model"
@@ -39,7 +41,7 @@ class RunFindings:
     advice: list[Section] = field(default_factory=list)
 
     @property
-    def comparisons(self) -> pd.DataFrame:
+    def comparisons(self) -> "pd.DataFrame":
         return long_table(self.compared, [*COMPARISON_COLUMNS, "decoding", "family", "withheld_by"])
 
 
