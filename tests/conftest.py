@@ -4,14 +4,17 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import blank_figures
+import httpcore2
 import no_tokenizer
 import pytest
 import scripted_engine
-import warm_start
+import typer.main
+import warm_client
 from citeaudit.cli import main
 from common import KEY, ROOT, STORED, SUPPORT
 from hypothesis import settings
@@ -19,6 +22,7 @@ from mock_server import MockServer
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
+gc.set_threshold(*warm_client.GC_THRESHOLDS)
 # The suite runs in two processes, so each keeps to one thread.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
@@ -41,10 +45,22 @@ def pytest_configure(config):
         config.add_cleanup(server.kill)
 
 
+def pytest_collection_modifyitems(items):
+    """A worker starts with a stretch of the list, so one worker loads the real models, and not each."""
+    items.sort(key=lambda item: not item.get_closest_marker("model"))
+
+
 def pytest_collection_finish():
-    """The libraries have made millions of objects by now, and each full collection would walk them all."""
     gc.freeze()
-    gc.set_threshold(100_000)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _what_each_command_would_build_is_built_once():
+    """The parser of the command line, and the store of certificates."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("typer.main.get_command", cache(typer.main.get_command))
+        patch.setattr("httpcore2.default_ssl_context", cache(httpcore2.default_ssl_context))
+        yield
 
 
 @pytest.fixture
@@ -133,4 +149,4 @@ def _each_real_model_is_loaded_once(request, monkeypatch):
 def _warm_start(request, monkeypatch):
     if not request.node.get_closest_marker("cold_start"):
         kind = "model" if request.node.get_closest_marker("model") else "plain"
-        monkeypatch.setenv(warm_start.ADDRESS, f"{os.environ[_WARM_SERVERS]}/{kind}")
+        monkeypatch.setenv(warm_client.ADDRESS, f"{os.environ[_WARM_SERVERS]}/{kind}")

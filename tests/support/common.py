@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import warm_start
+import warm_client
 
 ROOT = Path(__file__).parents[2]
 STORED = ROOT / "tests/fixtures/format-1"
@@ -46,7 +46,7 @@ def write_lines(path, rows):
 
 def cold_environment():
     """For a process that will be sent signals, and so must be the real one."""
-    return {name: value for name, value in os.environ.items() if name != warm_start.ADDRESS} | {"PATH": _PATH}
+    return {name: value for name, value in os.environ.items() if name != warm_client.ADDRESS} | {"PATH": _PATH}
 
 
 def full_disk_environment():

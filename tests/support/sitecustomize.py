@@ -1,10 +1,14 @@
 """Python runs this first in each process that a test starts."""
 
+import gc
 import os
 
-import stand_ins
-import warm_start
+import warm_client
 
-if warm_start.ADDRESS in os.environ:
-    warm_start.hand_over()
+if warm_client.ADDRESS in os.environ:
+    warm_client.hand_over()
+
+import stand_ins
+
+gc.set_threshold(*warm_client.GC_THRESHOLDS)
 stand_ins.install()

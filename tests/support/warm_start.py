@@ -7,7 +7,7 @@ A process that is given a copy of citeaudit imports that anew. Tests of signals,
 import atexit
 import gc
 import importlib
-import json
+import marshal
 import os
 import runpy
 import select
@@ -15,12 +15,13 @@ import signal
 import socket
 import sys
 import threading
+import traceback
+import weakref
 from importlib.machinery import PathFinder
-from pathlib import Path
 
 import stand_ins
+from warm_client import GC_THRESHOLDS
 
-ADDRESS = "WARM_START_SOCKET"
 _LIBRARIES = """
 numpy pandas pyarrow.parquet scipy.special scipy.stats pydantic.main ruamel.yaml jsonschema jinja2 bm25s pysbd psutil
 openai.resources typer rich.table snakemake.cli snakemake.api snakemake.workflow snakemake_executor_plugin_slurm
@@ -41,35 +42,20 @@ transformers.models.auto.tokenization_auto transformers.models.auto.modeling_aut
 transformers.models.gpt2.tokenization_gpt2 transformers.models.llama.modeling_llama
 transformers.models.deberta_v2.modeling_deberta_v2
 """
-_SCRIPTS = ("snakemake", "citeaudit", "dvc")
 
 
-def hand_over():
-    """In a new interpreter: if its command is one of ours, the server runs it, and this process only waits."""
-    match sys.orig_argv[1:]:
-        case ["-m", module, *_] if module.startswith("citeaudit"):
-            pass
-        case [script, *_] if Path(script).name in _SCRIPTS:
-            pass
-        case _:
-            return
-    with socket.socket(socket.AF_UNIX, socket.SOCK_STREAM) as line:
-        line.connect(os.environ[ADDRESS])
-        socket.send_fds(line, [b"."], [0, 1, 2])
-        line.sendall(json.dumps([sys.orig_argv[1:], str(Path.cwd()), dict(os.environ), sys.path]).encode() + b"\n")
-        os._exit(int(line.recv(8)))
+def _do_once_what_every_command_would():
+    """Parses the presets, prompts and ledgers, builds the validators, and finds Snakemake's plugins."""
+    from citeaudit.audit.run import audit
+    from citeaudit.files import BUNDLED, PARAMS, ledger_paths
+    from citeaudit.rerun.plan.plan import load_plan
+    from snakemake.cli import get_argument_parser
 
-
-def _read_the_settings_once():
-    """That parses the presets and prompts, and builds the validators."""
-    from citeaudit.files import BUNDLED, PARAMS
-    from citeaudit.rerun.plan.params import load_settings
-
-    load_settings(BUNDLED / PARAMS)
+    assert load_plan(BUNDLED / PARAMS, None, None).cells and audit(ledger_paths()) and get_argument_parser()
 
 
 def _serve():
-    """Returns only in a child, with the command that it is to run."""
+    """Returns only in a child, with the line to its client and the command that it is to run."""
     with socket.socket(socket.AF_UNIX, socket.SOCK_STREAM) as server:
         server.bind(sys.argv[1])
         server.listen(64)
@@ -80,22 +66,21 @@ def _serve():
             __import__(name)
         for name in _OURS.split():
             __import__(f"citeaudit.{name}")
-        _read_the_settings_once()
+        _do_once_what_every_command_would()
+        # What the libraries would tidy at their exit is the server's, and not each child's.
+        for finalizer in weakref.finalize._registry:
+            finalizer.atexit = False
         gc.freeze()
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)
         while (line := server.accept()[0]) and os.fork():
             line.close()
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    with line:
-        streams = socket.recv_fds(line, 1, 3)[1]
-        command = json.loads(line.makefile().readline())
-        if child := os.fork():
-            line.sendall(str(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) % 256).encode())
-            os._exit(0)
+    streams = socket.recv_fds(line, 1, 3)[1]
+    command = marshal.load(line.makefile("rb"))
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
         os.close(stream)
-    return command
+    return line, command
 
 
 def _forget_citeaudit_if_another_is_on_the_path():
@@ -116,23 +101,29 @@ def _exit_code_of(arguments):
             sys.argv[:] = arguments
             runpy.run_path(arguments[0], run_name="__main__")
     except SystemExit as ended:
-        if not isinstance(ended.code, int | None):
-            raise
-        return ended.code or 0
+        if isinstance(ended.code, int | None):
+            return ended.code or 0
+        print(ended.code, file=sys.stderr)
+        return 1
+    except Exception:
+        traceback.print_exc()
+        return 1
     return 0
 
 
-def _exit_at_once(code):
+def _exit_at_once(line, code):
     """As Python ends, but without taking every library's modules apart."""
     threading._shutdown()
     atexit._run_exitfuncs()
     sys.stdout.flush()
     sys.stderr.flush()
+    line.sendall(str(code).encode())
     os._exit(code)
 
 
 if __name__ == "__main__":
-    arguments, folder, environment, sys.path[:] = _serve()
+    gc.set_threshold(*GC_THRESHOLDS)
+    line, (arguments, folder, environment, sys.path[:]) = _serve()
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
@@ -141,4 +132,4 @@ if __name__ == "__main__":
         importlib.reload(constants)
     _forget_citeaudit_if_another_is_on_the_path()
     stand_ins.install()
-    _exit_at_once(_exit_code_of(arguments))
+    _exit_at_once(line, _exit_code_of(arguments))

@@ -135,7 +135,7 @@ def test_other_data_or_an_unknown_part_is_refused(copied, cli):
 def test_a_real_models_near_tie_is_told_from_a_choice_that_was_not_close(stored, cli, monkeypatch):
     """The part is made with the closest of the reply's choices taken the other way."""
     run = plan().settings.guided.runs[0].model_dump() | {"questions": 1}
-    guided = {"runs": [run], "arms": ["none"], "turns": [0], "conversation": {"max_tokens": 3}}
+    guided = {"runs": [run], "arms": ["none"], "turns": [0], "conversation": {"max_tokens": 3, "passages": 2}}
     change(guided=guided | {"timing": {"questions": 0}}, search={"runs": []})
 
     def made(ties):
