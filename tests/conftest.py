@@ -13,6 +13,7 @@ import httpcore2
 import no_tokenizer
 import pytest
 import scripted_engine
+import scripted_judges
 import typer.main
 import warm_client
 from citeaudit.cli import main
@@ -130,6 +131,11 @@ def _figures_only_where_they_are_the_subject(request, stand_in):
 @pytest.fixture
 def scripted(stand_in):
     stand_in("citeaudit.engines.torch.engine", scripted_engine)
+
+
+@pytest.fixture
+def judged_by_overlap(stand_in):
+    stand_in("citeaudit.scoring.judges.model_judges", scripted_judges)
 
 
 @pytest.fixture

@@ -44,9 +44,9 @@ def write_lines(path, rows):
     return path
 
 
-def cold_environment():
-    """For a process that will be sent signals, and so must be the real one."""
-    return {name: value for name, value in os.environ.items() if name != warm_client.ADDRESS} | {"PATH": _PATH}
+def cold_environment(but="no job"):
+    """For a process that will be sent signals, and so must be the real one. So are its jobs, but for one kind."""
+    return os.environ | {"PATH": _PATH, warm_client.ONLY: but}
 
 
 def full_disk_environment():

@@ -1,5 +1,6 @@
 """Python runs this first in each process that a test starts."""
 
+import atexit
 import gc
 import os
 
@@ -11,4 +12,6 @@ if warm_client.ADDRESS in os.environ:
 import stand_ins
 
 gc.set_threshold(*warm_client.GC_THRESHOLDS)
+# Python would walk every object again as it exits.
+atexit.register(gc.freeze)
 stand_ins.install()

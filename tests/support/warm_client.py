@@ -5,6 +5,8 @@ import os
 import sys
 
 ADDRESS = "WARM_START_SOCKET"
+# Set to a word, it leaves cold each command that lacks that word.
+ONLY = "WARM_START_ONLY"
 # The libraries make millions of objects and few cycles, and each full collection walks them all.
 GC_THRESHOLDS = (2000, 100, 100)
 _MODULES = ("citeaudit", "citeaudit.rerun.stages")
@@ -13,6 +15,8 @@ _SCRIPTS = ("snakemake", "citeaudit", "dvc")
 
 def hand_over():
     """If the command is slow to start, the server runs it, and this process only waits."""
+    if ONLY in os.environ and os.environ[ONLY] not in sys.orig_argv:
+        return
     match sys.orig_argv[1:]:
         case ["-m", module, *_] if module in _MODULES:
             pass

@@ -31,7 +31,8 @@ class Held:
         self.process = subprocess.Popen(
             list(map(str, command)),
             cwd=folder,
-            env=cold_environment() | environment,
+            # The preflight has ended before any signal is sent.
+            env=cold_environment(but="preflight") | environment,
             stdout=self._log.open("w"),
             stderr=subprocess.STDOUT,
             start_new_session=True,

@@ -32,6 +32,7 @@ def snakemake(folder, *arguments):
 
 
 @pytest.mark.model
+@pytest.mark.usefixtures("judged_by_overlap")
 def test_snakemake_and_dvc_share_one_dag(project):
     report = project / "results/stored/report.html"
     change(project, guided={"arms": ["none", "llguidance"]})
