@@ -28,6 +28,7 @@ gc.set_threshold(*warm_client.GC_THRESHOLDS)
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
 _WARM_SERVERS = "WARM_START_FOLDER"
+_LONG_TESTS = ("tests/rerun/", "tests/cli/", "tests/test_platforms.py")
 
 
 def pytest_configure(config):
@@ -46,9 +47,12 @@ def pytest_configure(config):
         config.add_cleanup(server.kill)
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A worker starts with a stretch of the list, so one worker loads the real models, and not each."""
-    items.sort(key=lambda item: not item.get_closest_marker("model"))
+    """One worker loads the real models, and one runs each other file. The longest go first, so both end together."""
+    items.sort(key=lambda item: (not item.get_closest_marker("model"), not item.nodeid.startswith(_LONG_TESTS)))
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("models" if item.get_closest_marker("model") else item.path.stem))
 
 
 def pytest_collection_finish():
