@@ -120,6 +120,14 @@ def code_of(folder):
     return f"{folder / 'workflow'}{os.pathsep}{SUPPORT}"
 
 
+def without_models(folder):
+    """The PYTHONPATH with which a command ends if it imports a model's library."""
+    folder.mkdir()
+    for library in ("torch", "transformers"):
+        (folder / f"{library}.py").write_text("raise SystemExit('a model was about to be loaded')")
+    return f"{folder}{os.pathsep}{SUPPORT}"
+
+
 def run(folder, *command, code=0, **environment):
     return shell(*command, cwd=folder, code=code, **environment_of(folder) | environment)
 

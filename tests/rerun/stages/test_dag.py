@@ -7,7 +7,7 @@ from graphlib import TopologicalSorter
 
 import pytest
 from common import ROOT, edit, files_of, shell
-from projects import change, code_of, repository, rows_of, run
+from projects import change, code_of, repository, rows_of, run, without_models
 
 
 def edges(folder):
@@ -17,9 +17,8 @@ def edges(folder):
 
 
 @pytest.fixture
-def project(tmp_path, monkeypatch):
+def project(tmp_path):
     change(folder := repository(tmp_path / "a project"), guided={"arms": ["none", "xgrammar", "lmfe", "grounded"]})
-    monkeypatch.setenv("PYTHONPATH", code_of(folder))
     return folder
 
 
@@ -36,9 +35,8 @@ def test_the_rule_graph_is_the_picture_in_the_docs_with_cells_or_without_and_rea
     assert files_of(project) == before
 
 
-def test_what_is_deleted_is_rebuilt_and_no_stored_cell_is_made_again_even_by_force(project):
-    for library in ("torch", "transformers"):
-        (project / f"workflow/{library}.py").write_text("raise SystemExit('a model was about to be loaded')")
+def test_what_is_deleted_is_rebuilt_and_no_stored_cell_is_made_again_even_by_force(project, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", without_models(project.parent / "libraries"))
     cells, folder = files_of(project / "results/cells"), project / "results/stored"
     assert "localrule generate_guided" in run(project, "snakemake", "--forceall", "-p")
     assert files_of(project / "results/cells") == cells
@@ -71,7 +69,7 @@ def test_a_study_is_its_folder_and_one_name(project, monkeypatch):
         project, toy={"runs": [{"dataset": "sample", "model": "nobody"}]}, statistics={"families": {"units": family}}
     )
     change(project, guided={"runs": []}, search={"runs": []})
-    run(project, "snakemake", "toy")
+    run(project, "snakemake", "toy", PYTHONPATH=code_of(project))
     monkeypatch.chdir(project)
     assert [row["method"] for row in rows_of("toy_cells")] == ["letters", "words"]
     assert [row["verdict"] for row in rows_of("comparisons", study="toy")] == ["higher"]

@@ -9,11 +9,10 @@ from projects import COPYING, GIT, change, code_of, repository, run
 
 
 @pytest.fixture
-def project(tmp_path, monkeypatch):
+def project(tmp_path):
     change(folder := repository(tmp_path / "a project"), **COPYING)
     parts = {"copy": {}, "wrong": {"search": {"methods": ["wrong-passage"]}}, "reference": {"parts": ["copy", "wrong"]}}
     change(folder, presets=parts)
-    monkeypatch.setenv("PYTHONPATH", code_of(folder))
     return folder
 
 
@@ -43,7 +42,7 @@ def test_one_preset_makes_the_whole_study_whose_tables_then_need_no_cell(project
     [(["preset=reference", "limit=2"], "a pilot's scores are not published"), (["add=cpy"], "unknown preset 'cpy'")],
 )
 def test_a_slip_is_named(project, config, cause):
-    assert cause in run(project, "snakemake", "reference", "--config", *config, code=2)
+    assert cause in run(project, "snakemake", "reference", "--config", *config, code=2, PYTHONPATH=code_of(project))
 
 
 def test_dvc_plans_and_shows_the_published_study_in_a_fresh_clone(tmp_path):

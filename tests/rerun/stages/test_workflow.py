@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from common import ROOT, STORED, edit, shell
-from projects import COPYING, GIT, change, code_of, repository, run
+from projects import COPYING, GIT, change, code_of, repository, run, without_models
 
 pytestmark = pytest.mark.usefixtures("scripted")
 
@@ -108,10 +108,10 @@ def test_a_laptop_rebuilds_the_report_from_a_remote_without_a_model(project):
     assert not (laptop / "results/cells").exists()
     run(laptop, "dvc", "pull")
     shutil.rmtree(laptop / "results/stored")
-    for library in ("torch", "transformers"):
-        (laptop / f"workflow/{library}.py").write_text("raise SystemExit('a model was about to be loaded')")
     no_models = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(laptop / "no models")}
-    output = run(laptop, "dvc", "repro", "--force", **no_models, PYTHONPATH=code_of(laptop))
+    output = run(
+        laptop, "dvc", "repro", "--force", **no_models, PYTHONPATH=without_models(project.parent / "libraries")
+    )
     assert "Generating" not in output and "Wrote results/stored/report.html" in output
     assert len({(folder / "results/stored/metrics.json").read_text() for folder in (project, laptop)}) == 1
 
