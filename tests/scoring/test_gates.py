@@ -71,6 +71,13 @@ def test_every_format_says_what_was_left_out(form, answers, cli):
     assert "Left out, 2 questions" in cli("compare", *files, *OVERLAP, "--metric", "citation_recall", "--format", form)
 
 
+def test_a_latex_table_keeps_each_verdict_beside_its_difference(answers, cli):
+    files = answers(*[WRONG] * 1000), answers(*[RIGHT] * 1000), answers(*[WRONG] * 950, *[RIGHT] * 50)
+    metrics = "citation_recall,citation_precision,refusal"
+    printed = cli("compare", *files, *OVERLAP, "--metric", metrics, "--format", "latex")
+    assert printed.count(r"\begin{table}") == 2 and "continued" not in printed
+
+
 def test_a_floor(answers, cli):
     score = ("score", answers(RIGHT, WRONG), *OVERLAP, "--fail-under")
     for floor in ("0.5", "50", "citation_precision=50%"):

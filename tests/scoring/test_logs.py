@@ -143,7 +143,10 @@ def test_another_tools_scores_get_one_family_of_paired_tests(cli, tmp_path):
     assert [float(row["p_holm"]) for row in rows] == pytest.approx(
         multipletests([float(r["p"]) for r in rows], method="holm")[1]
     )
-    assert cli(*arguments, "markdown").count("\n|") == 5 and r"\begin{table}" in cli(*arguments, "latex")
+    assert cli(*arguments, "markdown").count("\n|") == 5
+    tables = cli(*arguments, "latex").replace(r"\allowbreak{}", "").split(r"\begin{table}")[1:]
+    assert ["b.csv" in table for table in tables] == [True, False] and "c.csv" in tables[1]
+    assert all("over 4 comparisons" in table for table in tables) and "higher" in tables[1]
 
 
 def test_labels_correct_a_judge_that_says_yes_to_everything(cli, tmp_path):

@@ -58,8 +58,10 @@ def show_comparison(compared: Compared, options: ScoringSetup, format: str) -> N
     elif format == "text":
         print_rows(*table.grid())
         say("\n".join([compared.method, *compared.left_out(named=True), *_notes(compared), *options.judge_notes()]))
+    elif format == "latex":
+        print(*map(as_latex, compared.tables_by_file()), sep="", end="")
     else:
-        print({"markdown": as_markdown, "latex": as_latex, "csv": as_csv}[format](table), end="")
+        print({"markdown": as_markdown, "csv": as_csv}[format](table), end="")
     _warn(compared.warnings + (compared.left_out() if format == "csv" else []))
 
 

@@ -97,8 +97,8 @@ class Compared:
     def method(self) -> str:
         methods = ", ".join(dict.fromkeys(row["method"] for row in self.rows))
         return (
-            f"Paired differences from A, which is {self.rows[0]['file_a']}. Holm's correction is over all rows; the "
-            f"intervals are not corrected. Method: {methods}."
+            f"Paired differences from A, which is {self.rows[0]['file_a']}. Holm's correction is over "
+            f"{count(len(self.rows), 'comparison')}; the intervals are not corrected. Method: {methods}."
         )
 
     def table(self) -> Table:
@@ -120,6 +120,13 @@ class Compared:
             )
         caption = " ".join([self.method, *self.left_out()])
         return Table("compare", caption, [row | {name: len(row[name]) for name in _LISTS} for row in self.rows], shown)
+
+    def tables_by_file(self) -> list[Table]:
+        """Each names its B in the caption, which leaves a printed page the room for the verdicts."""
+        whole, by_file = self.table(), dict[str, list[dict[str, str]]]()
+        for row in whole.shown or []:
+            by_file.setdefault(row.pop("B"), []).append(row)
+        return [Table(whole.name, f"B is {name}. {whole.caption}", [], shown) for name, shown in by_file.items()]
 
 
 def compare_files(
