@@ -44,9 +44,9 @@ def test_the_lock_resolves_to_wheels_and_pins_them_all_on_every_supported_platfo
     wanted = [(target, python) for target in [*LINUXES, "aarch64-apple-darwin"] for python in PYTHONS]
     locked = pins_in((ROOT / "requirements/lock.txt").read_text())
     # The first fills the resolver's cache for the others.
-    resolve(*wanted[0])
+    first = resolve(*wanted[0])
     with ThreadPoolExecutor(2) as pool:
-        for where, done in zip(wanted, pool.map(lambda pair: resolve(*pair), wanted), strict=True):
+        for where, done in zip(wanted, [first, *pool.map(lambda pair: resolve(*pair), wanted[1:])], strict=True):
             assert done.returncode == 0, (where, done.stderr)
             assert {"torch", "pypdfium2"} <= dict(pins_in(done.stdout)).keys()
             assert pins_in(done.stdout) <= locked, f"{where}: run `make lock`"

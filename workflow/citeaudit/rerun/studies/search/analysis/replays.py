@@ -165,29 +165,29 @@ class PolicyReplayer:
             draw_paths(tree, order, budgets[-1], seed, _RANDOM_DRAWS) for order, seed in zip(orders, seeds, strict=True)
         ]
         for reward, parts in reward_parts(self.metrics[0]).items():
-            rewards, outcomes = tree.rewards(parts), defaultdict[Setting, list[SearchOutcome]](list)
+            rewards, outcomes = tree.rewards(parts), defaultdict[str, list[ByBudget]](list)
             for order, seed, drawn in zip(orders, seeds, draws, strict=True):
-                for policy, expansions, outcome in self._outcomes(
-                    TreeSearches(tree, rewards, order, seed, budgets), drawn
-                ):
-                    outcomes[Setting(policy, reward, expansions)].append(outcome)
+                for policy, found in self._outcomes(TreeSearches(tree, rewards, order, seed, budgets), drawn):
+                    outcomes[policy].append(found)
             highest = tree.highest_leaves(rewards)
-            scores |= {setting: self._mean(tree, own, highest) for setting, own in outcomes.items()}
+            for policy, searches in outcomes.items():
+                for budget in (budget for budget in budgets if budget in searches[0]):
+                    at_budget = [found[budget] for found in searches]
+                    scores[Setting(policy, reward, budget)] = self._mean(tree, at_budget, highest)
         return scores
 
-    def _outcomes(self, searches: TreeSearches, draws: list[RandomPaths]) -> Iterator[tuple[str, int, SearchOutcome]]:
+    def _outcomes(self, searches: TreeSearches, draws: list[RandomPaths]) -> list[tuple[str, ByBudget]]:
         mcts, whole = searches.mcts(self.exploration), searches.budgets[-1]
         found = [(MCTS, mcts), *searches.simpler(draws)]
         found += [(f"{MCTS}:exploration={w:g}", searches.mcts(w)) for w in OTHER_EXPLORATIONS if w != self.exploration]
         found.append((f"{MCTS}:stopping", searches.stopping_early(mcts)))
         found += [(name, searches.at_each_budget(name, policy)) for name, policy in self.own.items()]
-        for name, outcomes in found:
-            yield from ((name, budget, outcomes[budget]) for budget in searches.budgets)
-        yield EXHAUSTIVE, whole, searches.outcome(EXHAUSTIVE, policies.exhaustive, whole)
+        return [*found, (EXHAUSTIVE, {whole: searches.outcome(EXHAUSTIVE, policies.exhaustive, whole)})]
 
     def _mean(self, tree: WholeTree, outcomes: list[SearchOutcome], highest: set[NodeAddress]) -> Scores:
         answers = [tree.answer(outcome.address) for outcome in outcomes]
         means: Scores = {metric: fmean([own[metric] for own in answers]) for metric in self.metrics}
-        means[TOKENS] = fmean([sum(tree.nodes[node][TOKENS] for node in outcome.written) for outcome in outcomes])
+        tokens = {address: own[TOKENS] for address, own in tree.nodes.items()}
+        means[TOKENS] = fmean([sum([tokens[node] for node in outcome.written]) for outcome in outcomes])
         means[FOUND_HIGHEST] = fmean([outcome.address in highest for outcome in outcomes])
         return means

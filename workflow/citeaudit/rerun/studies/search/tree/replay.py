@@ -5,6 +5,7 @@ A node's text depends only on its path, so a replay finds what a live search wou
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
 
 NodeAddress = tuple[int, ...]
@@ -70,19 +71,22 @@ class TreeReplay:
         self, tree: WholeTree, rewards: Mapping[NodeAddress, float], order: Sequence[int], expansions: int, seed: int
     ) -> None:
         self.expansions, self.children, self.depth = expansions, tree.children, tree.depth
-        self.random = Random(seed)
-        self._tree, self._rewards, self._order = tree, rewards, order
+        self._tree, self._rewards, self._order, self._seed = tree, rewards, order, seed
         self.root = ReplayedNode(self, ())
         self.written: dict[NodeAddress, ReplayedNode] = {}
 
-    def write(self, parent: NodeAddress, number: int) -> "ReplayedNode":
-        if self._tree.is_leaf(parent):
+    @cached_property
+    def random(self) -> Random:
+        return Random(self._seed)
+
+    def write(self, parent: "ReplayedNode", number: int) -> "ReplayedNode":
+        if parent.is_leaf:
             raise IndexError("a leaf has no children")
-        if (address := (*parent, self._order[number])) not in self.written:
+        if (node := self.written.get(address := (*parent.address, self._order[number]))) is None:
             if len(self.written) == self.expansions * self.children:
                 raise OverBudget
-            self.written[address] = ReplayedNode(self, address)
-        return self.written[address]
+            node = self.written[address] = ReplayedNode(self, address)
+        return node
 
 
 class ReplayedNode:
@@ -100,7 +104,7 @@ class ReplayedNode:
 
     def child(self, number: int) -> "ReplayedNode":
         """It is paid for the first time that it is asked for."""
-        return self._replay.write(self.address, number)
+        return self._replay.write(self, number)
 
     def expand(self) -> "list[ReplayedNode]":
         return [self.child(number) for number in range(self._replay.children)]
