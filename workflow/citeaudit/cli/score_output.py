@@ -52,16 +52,15 @@ def _notes(compared: Compared) -> list[str]:
 
 
 def show_comparison(compared: Compared, options: ScoringSetup, format: str) -> None:
-    table = compared.table()
     if format == "json":
         print_json(compared.as_json())
     elif format == "text":
-        print_rows(*table.grid())
+        print_rows(*compared.table().grid())
         say("\n".join([compared.method, *compared.left_out(named=True), *_notes(compared), *options.judge_notes()]))
     elif format == "latex":
         print(*map(as_latex, compared.tables_by_file()), sep="", end="")
     else:
-        print({"markdown": as_markdown, "csv": as_csv}[format](table), end="")
+        print({"markdown": as_markdown, "csv": as_csv}[format](compared.table()), end="")
     _warn(compared.warnings + (compared.left_out() if format == "csv" else []))
 
 

@@ -171,9 +171,10 @@ class PolicyReplayer:
                     outcomes[policy].append(found)
             highest = tree.highest_leaves(rewards)
             for policy, searches in outcomes.items():
-                for budget in (budget for budget in budgets if budget in searches[0]):
-                    at_budget = [found[budget] for found in searches]
-                    scores[Setting(policy, reward, budget)] = self._mean(tree, at_budget, highest)
+                for budget in budgets:
+                    # An exhaustive search has only the last budget.
+                    if at_budget := [found[budget] for found in searches if budget in found]:
+                        scores[Setting(policy, reward, budget)] = self._mean(tree, at_budget, highest)
         return scores
 
     def _outcomes(self, searches: TreeSearches, draws: list[RandomPaths]) -> list[tuple[str, ByBudget]]:

@@ -82,11 +82,12 @@ class TreeReplay:
     def write(self, parent: "ReplayedNode", number: int) -> "ReplayedNode":
         if parent.is_leaf:
             raise IndexError("a leaf has no children")
-        if (node := self.written.get(address := (*parent.address, self._order[number]))) is None:
+        address = (*parent.address, self._order[number])
+        if address not in self.written:
             if len(self.written) == self.expansions * self.children:
                 raise OverBudget
-            node = self.written[address] = ReplayedNode(self, address)
-        return node
+            self.written[address] = ReplayedNode(self, address)
+        return self.written[address]
 
 
 class ReplayedNode:
