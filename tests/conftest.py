@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,6 +12,7 @@ from tempfile import TemporaryDirectory
 import blank_figures
 import httpcore2
 import no_tokenizer
+import psutil
 import pytest
 import scripted_engine
 import scripted_judges
@@ -39,12 +41,16 @@ def pytest_configure(config):
     folder = TemporaryDirectory()
     config.add_cleanup(folder.cleanup)
     os.environ[_WARM_SERVERS] = folder.name
-    for kind in ("plain", "model"):
-        command = [sys.executable, SUPPORT / "warm_start.py", f"{folder.name}/{kind}", kind]
-        server = subprocess.Popen(command, stdout=subprocess.PIPE)
-        server.stdout.readline()
-        config.add_cleanup(server.communicate)
-        config.add_cleanup(server.kill)
+    server = psutil.Popen([sys.executable, SUPPORT / "warm_start.py", folder.name], stdout=subprocess.PIPE)
+    assert server.stdout.readline() == b"listening\n"
+    config.add_cleanup(lambda: _end_with_its_children(server))
+
+
+def _end_with_its_children(server):
+    for process in [*server.children(), server]:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+    server.communicate()
 
 
 @pytest.hookimpl(tryfirst=True)

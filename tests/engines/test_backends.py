@@ -17,6 +17,7 @@ from citeaudit.scoring.replies.form import ReplyForm
 from citeaudit.scoring.replies.record import GuidedRecord
 from citeaudit.scoring.replies.schema import grounded_schema, validator_for
 from common import MODEL
+from tiny_models import tiny_model
 
 pytestmark = pytest.mark.model
 STRING, NUMBERS = {"type": "string"}, {"type": "array", "items": {"type": "integer"}}
@@ -144,9 +145,8 @@ def test_a_backend_that_fails_or_hangs_is_a_row(tmp_path, cli):
     # llguidance refuses uniqueItems, and the pattern's automaton is too large for Outlines and LMFE to build.
     value = {"type": "array", "uniqueItems": True, "items": STRING | {"pattern": "^[ab]*a[ab]{24}$"}}
     (tmp_path / "s.json").write_text(json.dumps(holding(value)))
-    rows = cli(
-        "probe", "--schema", tmp_path / "s.json", "--text", f'{{"v": ["{"a" * 25}"]}}', "--timeout", "2", "--json"
-    )
+    options = ["--schema", tmp_path / "s.json", "--tokenizer", tiny_model("llama", tmp_path), "--timeout", "2"]
+    rows = cli("probe", *options, "--text", f'{{"v": ["{"a" * 25}"]}}', "--json")
     errors = {row["backend"]: row["error"] for row in rows if row["accepted"] is None}
     assert [row["backend"] for row in rows] == list(BACKENDS)
     assert "uniqueItems" in errors["llguidance"] and "no answer in 2 s" in errors["lmfe"]

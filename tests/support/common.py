@@ -17,6 +17,7 @@ MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 BASE_MODEL = "HuggingFaceTB/SmolLM2-135M"
 KEY = "sk-made-up-for-this-test"
 NLI = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+SHARED_MODELS = (MODEL, BASE_MODEL, NLI)
 
 
 def shell(*command, cwd=None, code=0, **environment):

@@ -17,6 +17,7 @@ import sys
 import threading
 import traceback
 import weakref
+from functools import cache
 from importlib.machinery import PathFinder
 
 import stand_ins
@@ -45,28 +46,64 @@ transformers.models.deberta_v2.modeling_deberta_v2
 
 
 def _do_once_what_every_command_would():
-    """Parses the presets, prompts and ledgers, builds the validators, and finds Snakemake's plugins."""
+    """Parses the presets, prompts, ledgers and certificates, builds the validators, and finds Snakemake's plugins."""
+    import httpcore2
     from citeaudit.audit.run import audit
     from citeaudit.files import BUNDLED, PARAMS, ledger_paths
     from citeaudit.rerun.plan.plan import load_plan
     from snakemake.cli import get_argument_parser
 
     assert load_plan(BUNDLED / PARAMS, None, None).cells and audit(ledger_paths()) and get_argument_parser()
+    httpcore2.default_ssl_context = cache(httpcore2.default_ssl_context)
+    httpcore2.default_ssl_context()
+
+
+def _load_what_all_need():
+    for name in _LIBRARIES.split():
+        __import__(name)
+    for name in _OURS.split():
+        __import__(f"citeaudit.{name}")
+    _do_once_what_every_command_would()
+    # On a few cells, a pool takes longer to start than the analysis does. A cold process or a copy still has one.
+    sys.modules["citeaudit.rerun.compare.workers"].MOST_WORKERS = 1
+
+
+def _load_what_models_need():
+    for name in _MODEL_LIBRARIES.split():
+        __import__(name)
+    import shared_tokenizers
+    from common import MODEL
+    from transformers import AutoTokenizer
+
+    AutoTokenizer.from_pretrained = shared_tokenizers.load
+    shared_tokenizers.load(MODEL)
+
+
+def _listening(kind):
+    server = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM)
+    server.bind(f"{sys.argv[1]}/{kind}")
+    server.listen(64)
+    return server
+
+
+def _loaded_server():
+    """Returns in two processes. Each loads nothing until it is needed, as many runs of a few tests start no process."""
+    plain, model = _listening("plain"), _listening("model")
+    print("listening", flush=True)
+    select.select([plain, model], [], [])
+    _load_what_all_need()
+    if os.fork():
+        model.close()
+        return plain
+    plain.close()
+    select.select([model], [], [])
+    _load_what_models_need()
+    return model
 
 
 def _serve():
     """Returns only in a child, with the line to its client and the command that it is to run."""
-    with socket.socket(socket.AF_UNIX, socket.SOCK_STREAM) as server:
-        server.bind(sys.argv[1])
-        server.listen(64)
-        print("listening", flush=True)
-        # Many runs of a few tests start no process.
-        select.select([server], [], [])
-        for name in (_LIBRARIES + _MODEL_LIBRARIES * ("model" in sys.argv[2:])).split():
-            __import__(name)
-        for name in _OURS.split():
-            __import__(f"citeaudit.{name}")
-        _do_once_what_every_command_would()
+    with _loaded_server() as server:
         # What the libraries would tidy at their exit is the server's, and not each child's.
         for finalizer in weakref.finalize._registry:
             finalizer.atexit = False

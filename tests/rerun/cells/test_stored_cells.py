@@ -18,8 +18,9 @@ from tiny_models import tiny_model
 KINDS = {"guided": GuidedRecord, "causes": CausesRecord, "search": SearchRecord, "verdicts": VerdictsRecord}
 
 
-@pytest.mark.figures
-@pytest.mark.parametrize("published", ["two cells", pytest.param("whole", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "published", ["two cells", pytest.param("whole", marks=[pytest.mark.slow, pytest.mark.figures])]
+)
 def test_stored_cells_are_analysed_with_no_data_no_model_and_no_network(stored, published):
     shutil.rmtree("data")
     if published == "two cells":
@@ -45,16 +46,17 @@ def test_stored_cells_are_analysed_with_no_data_no_model_and_no_network(stored, 
         for row in rows_of("guided_cells") + rows_of("search_cells")
         if row["value"]
     )
-    suffixes = {path.suffix for path in Path("results/stored/figures").glob("rerun_figure_1.*")}
-    assert suffixes == {".svg", ".png", ".pdf", ".txt"}
     assert (
         "was run with HuggingFaceTB/SmolLM2-135M-Instruct on 4 questions"
         in Path("results/stored/report.html").read_text()
     )
 
 
-def test_the_derived_tables_follow_from_the_cells(stored):
+@pytest.mark.figures
+def test_the_derived_tables_and_the_figures_follow_from_the_cells(stored):
     publish(plan())
+    suffixes = {path.suffix for path in Path("results/stored/figures").glob("rerun_figure_1.*")}
+    assert suffixes == {".svg", ".png", ".pdf", ".txt"}
     cells = {(r["metric"], r["backend"], r["turns"]): float(r["value"] or "nan") for r in rows_of("guided_cells")}
     none_0, none_1, arm_0, arm_1 = (cells["success", arm, turns] for arm in ("none", "xgrammar") for turns in "01")
     effects = [r for r in rows_of("guided_effects") if r["metric"] == "success" and "xgrammar" in r["b"]]

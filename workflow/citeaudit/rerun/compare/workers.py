@@ -9,13 +9,14 @@ from typing import Any
 # Calls each of some functions, and gives their results in order.
 Runner = Callable[[Sequence[Callable[[], Any]]], list[Any]]
 # Each holds a cell in memory, and more would gain little.
-_MOST_WORKERS = 8
+MOST_WORKERS = 8
 
 
 @contextmanager
 def runner(workers: int) -> Iterator[Runner]:
+    workers = min(workers, MOST_WORKERS)
     if workers == 1:
         yield lambda calls: list(map(call, calls))
     else:
-        with ProcessPoolExecutor(min(workers, _MOST_WORKERS)) as pool:
+        with ProcessPoolExecutor(workers) as pool:
             yield lambda calls: list(pool.map(call, calls))
