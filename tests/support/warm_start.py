@@ -17,66 +17,11 @@ import sys
 import threading
 import traceback
 import weakref
-from functools import cache
 from importlib.machinery import PathFinder
 
+import preloading
 import stand_ins
 from warm_client import GC_THRESHOLDS
-
-_LIBRARIES = """
-numpy pandas pyarrow.parquet scipy.special scipy.stats pydantic.main ruamel.yaml jsonschema jinja2 bm25s pysbd psutil
-openai.resources typer rich.table snakemake.cli snakemake.api snakemake.workflow snakemake_executor_plugin_slurm
-dvc.cli dvc.repo markdown_it docutils.parsers.rst docutils.core requests networkx dvc.repo.reproduce dvc.repo.index
-scmrepo.git.backend.dulwich dulwich.porcelain dulwich.repo dulwich.worktree dvc.cli.parser dvc.commands.repro
-dvc_render yte smart_open snakemake.report snakemake.storage snakemake.benchmark platformdirs PIL.Image mock_server
-"""
-# None imports a module that a test can replace by a stand-in, until it is called.
-_OURS = """
-cli rerun.stages.jobs rerun.stages.generate rerun.stages.analysis rerun.stages.targets rerun.stages.console
-rerun.plan.preflight rerun.studies.guided.jobs rerun.studies.search.jobs rerun.studies.guided.analysis
-rerun.studies.search.analysis engines.openai.engine
-"""
-# They make each fork slower, so only tests with a model have them.
-_MODEL_LIBRARIES = """
-torch xgrammar llguidance.hf lmformatenforcer outlines.backends.outlines_core outlines.models.transformers
-transformers.models.auto.tokenization_auto transformers.models.auto.modeling_auto hypothesis_jsonschema
-transformers.models.gpt2.tokenization_gpt2 transformers.models.llama.modeling_llama
-transformers.models.deberta_v2.modeling_deberta_v2
-"""
-
-
-def _do_once_what_every_command_would():
-    """Parses the presets, prompts, ledgers and certificates, builds the validators, and finds Snakemake's plugins."""
-    import httpcore2
-    from citeaudit.audit.run import audit
-    from citeaudit.files import BUNDLED, PARAMS, ledger_paths
-    from citeaudit.rerun.plan.plan import load_plan
-    from snakemake.cli import get_argument_parser
-
-    assert load_plan(BUNDLED / PARAMS, None, None).cells and audit(ledger_paths()) and get_argument_parser()
-    httpcore2.default_ssl_context = cache(httpcore2.default_ssl_context)
-    httpcore2.default_ssl_context()
-
-
-def _load_what_all_need():
-    for name in _LIBRARIES.split():
-        __import__(name)
-    for name in _OURS.split():
-        __import__(f"citeaudit.{name}")
-    _do_once_what_every_command_would()
-    # On a few cells, a pool takes longer to start than the analysis does. A cold process or a copy still has one.
-    sys.modules["citeaudit.rerun.compare.workers"].MOST_WORKERS = 1
-
-
-def _load_what_models_need():
-    for name in _MODEL_LIBRARIES.split():
-        __import__(name)
-    import shared_tokenizers
-    from common import MODEL
-    from transformers import AutoTokenizer
-
-    AutoTokenizer.from_pretrained = shared_tokenizers.load
-    shared_tokenizers.load(MODEL)
 
 
 def _listening(kind):
@@ -91,13 +36,13 @@ def _loaded_server():
     plain, model = _listening("plain"), _listening("model")
     print("listening", flush=True)
     select.select([plain, model], [], [])
-    _load_what_all_need()
+    preloading.for_all(sys.argv[1])
     if os.fork():
         model.close()
         return plain
     plain.close()
     select.select([model], [], [])
-    _load_what_models_need()
+    preloading.for_models()
     return model
 
 
