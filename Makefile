@@ -20,13 +20,14 @@ setup: .venv/.setup
 
 setup-vllm: .venv-vllm/.setup
 
+# Tests often wait, on a job or a server, so it takes three workers to keep two cores busy.
 test: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/snakefmt --check Snakefile workflow/rules
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-	$(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder -m "not slow"
+	$(BIN)/pytest -n 3 --dist loadgroup --no-loadscope-reorder -m "not slow"
 
 test-slow: .venv/.dev
 	$(BIN)/pytest -m slow

@@ -26,10 +26,11 @@ from mock_server import MockServer
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 gc.set_threshold(*warm_client.GC_THRESHOLDS)
-# The suite runs in two processes, so each keeps to one thread.
+# The suite runs in several processes, so each keeps to one thread.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
 _WARM_SERVERS = "WARM_START_FOLDER"
+_MODELS_ONLY_IN_JOBS = ("test_own_data", "test_recovery", "test_server", "test_workflow")
 _LONG_TESTS = ("tests/rerun/", "tests/cli/", "tests/test_platforms.py")
 
 
@@ -53,12 +54,16 @@ def _end_with_its_children(server):
     server.communicate()
 
 
+def _shares_models(item):
+    return item.get_closest_marker("model") and item.path.stem not in _MODELS_ONLY_IN_JOBS
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """One worker loads the real models, and one runs each other file. The longest go first, so both end together."""
-    items.sort(key=lambda item: (not item.get_closest_marker("model"), not item.nodeid.startswith(_LONG_TESTS)))
+    items.sort(key=lambda item: (not _shares_models(item), not item.nodeid.startswith(_LONG_TESTS)))
     for item in items:
-        item.add_marker(pytest.mark.xdist_group("models" if item.get_closest_marker("model") else item.path.stem))
+        item.add_marker(pytest.mark.xdist_group("models" if _shares_models(item) else item.path.stem))
 
 
 def pytest_collection_finish():
