@@ -21,7 +21,7 @@
     let (head, ..body) = node.children.map(part => part.children).flatten()
     set text(8.5pt)
     set par(justify: false)
-    align(center, block(breakable: body.len() > 12, table(
+    align(center, block(breakable: body.len() > 20, table(
       columns: head.children.len(), stroke: none, align: left, inset: (x: 4pt, y: 2.4pt),
       table.hline(), table.header(..head.children.map(cell => strong(render(cell)))), table.hline(stroke: 0.4pt),
       ..body.map(line => line.children.map(render)).flatten(), table.hline(),
