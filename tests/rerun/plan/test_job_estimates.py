@@ -1,6 +1,7 @@
 """A job's memory, threads and time, planned from its models' configurations."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ from citeaudit.rerun.cells.grid import UNPINNED
 from citeaudit.rerun.plan import preflight
 from citeaudit.rerun.plan.job_estimates import Budget, budgets_by_rule, expectation
 from citeaudit.rerun.plan.model_sizes import Size, size_of
-from citeaudit.rerun.plan.plan import load_plan
+from citeaudit.rerun.plan.plan import load_plan, load_plans
 from citeaudit.rerun.plan.weights import ModelFiles
 from common import MODEL, NLI, ROOT, shell
 from projects import change, plan
@@ -67,6 +68,30 @@ def test_a_job_that_cannot_fit_is_refused_before_any_download(large, monkeypatch
 def test_a_dry_run_tells_what_lmfe_costs_the_paper_preset(monkeypatch):
     monkeypatch.setattr("citeaudit.rerun.plan.job_estimates.size_of", lambda name, pin: Size(70e9))
     planned = load_plan(ROOT / "params.yaml", "paper")
-    [line] = [line for line in expectation(budgets_by_rule(planned.tasks, planned.settings), False) if "guided" in line]
+    [line] = [line for line in expectation(budgets_by_rule([planned]), False) if "guided" in line]
     # 18,444 replies of 512 tokens, at 12.7 ms a token, keep 4 GPUs waiting for 33.3 hours each.
     assert "of which 133 go on waiting for the masks of LM Format Enforcer (lmfe)" in line
+
+
+def test_several_presets_get_one_forecast_in_which_shared_work_counts_once(stored, cli):
+    shutil.rmtree("results")
+    guided, search = {"search": {"runs": []}}, {"guided": {"runs": []}}
+    presets = {
+        "guided": guided,
+        "again": guided,
+        "search": search,
+        "reference": {"parts": ["guided", "again", "search"]},
+    }
+    change(pin_automatically=True, search={"tree": {"revision": 2}}, datasets={"sample-asqa": {"size": 2}})
+    change(presets=presets)
+
+    def jobs(preset):
+        budgets = budgets_by_rule(load_plans(Path("params.yaml"), preset))
+        return {rule: len(own) for rule, own in budgets.items()}
+
+    assert jobs("reference") == jobs("guided") | jobs("search") and len(jobs("guided")) < len(jobs("reference"))
+    planned = shell(
+        "snakemake", "--dry-run", "--snakefile", ROOT / "Snakefile", "cells", "--config", "preset=reference"
+    )
+    for said in (planned, cli("doctor", "--preset", "reference")):
+        assert said.count(" in all\n") == 1 and "generate_guided: up" in said and "generate_search: up" in said

@@ -125,16 +125,18 @@ def doctor(
     from citeaudit.rerun.plan.plan import load_plans, with_automatic_pins, with_servers_now
     from citeaudit.rerun.plan.preflight import diagnose
 
-    local, every = not slurm.setting("PARTITION"), dict[str, list[str]](problems=[], expected=[])
-    for stored in load_plans(params, preset):
-        plan = with_automatic_pins(with_servers_now(stored))
+    local, every_problem = not slurm.setting("PARTITION"), list[str]()
+    plans = [with_automatic_pins(with_servers_now(stored)) for stored in load_plans(params, preset)]
+    for plan in plans:
         problems = diagnose(plan, local)
-        expected = [*expectation(budgets_by_rule(plan.tasks, plan.settings), local), METHOD] if plan.missing else []
-        every = {"problems": every["problems"] + problems, "expected": every["expected"] + expected}
+        every_problem += problems
         found = [f"Would stop it: {problem}" for problem in problems] or ["Nothing was found that would stop it."]
         if not as_json:
             say(f"{plan.settings.preset}, {'on this machine' if local else 'on Slurm'}:")
-            say("\n".join([*found, *expected]))
+            say("\n".join(found))
+    expected = [*expectation(budgets, local), METHOD] if (budgets := budgets_by_rule(plans)) else []
     if as_json:
-        print_json(every)
-    raise typer.Exit(bool(every["problems"]))
+        print_json({"problems": every_problem, "expected": expected})
+    elif expected:
+        say("\n".join(expected))
+    raise typer.Exit(bool(every_problem))

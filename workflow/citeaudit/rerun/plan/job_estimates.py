@@ -15,6 +15,7 @@ from citeaudit.errors import InputError
 from citeaudit.files import MEGABYTE, gigabytes
 from citeaudit.rerun.cells.tasks import Task, gpu_count, gpus_of
 from citeaudit.rerun.plan.model_sizes import size_of
+from citeaudit.rerun.plan.plan import Plan
 from citeaudit.rerun.settings import Settings
 from citeaudit.rerun.studies import STUDIES
 from citeaudit.scoring.judges import OVERLAP
@@ -126,10 +127,15 @@ class Budget:
             )
 
 
-def budgets_by_rule(tasks: list[Task], settings: Settings) -> dict[str, list[Budget]]:
+def budgets_by_rule(plans: list[Plan]) -> dict[str, list[Budget]]:
+    """A job is left out if earlier plans make all its missing cells."""
     budgets: dict[str, list[Budget]] = {}
-    for task in (task for task in tasks if task.missing):
-        budgets.setdefault(task.rule, []).append(Budget(task, settings))
+    made_earlier: set[str] = set()
+    for plan in plans:
+        for task in plan.tasks:
+            if any(cell.name not in made_earlier for cell in task.missing):
+                budgets.setdefault(task.rule, []).append(Budget(task, plan.settings))
+        made_earlier.update(cell.name for cell in plan.cells)
     return budgets
 
 

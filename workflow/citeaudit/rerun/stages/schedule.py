@@ -40,7 +40,7 @@ class Schedule:
     def __init__(self, plans: Callable[[], list[Plan]]) -> None:
         self._plans, self._gpu_type, self._run = plans, slurm.gpu_type(), uuid.uuid4().hex[:8]
         self._budgets: dict[str, Budget] = {}
-        self._announced: set[str] = set()
+        self._announced = False
 
     @cached_property
     def _by_task(self) -> dict[str, tuple[Plan, Task]]:
@@ -65,14 +65,14 @@ class Schedule:
         return str(RECEIPTS / self._run / name)
 
     def receipts(self, wildcards: Any) -> list[str]:
-        plan, cell, tasks = self._by_cell[wildcards.cell]
+        _, cell, tasks = self._by_cell[wildcards.cell]
         run = self._run if cell.name in self._missing else _STORED
         if run == _STORED and any(other.name in self._missing for other in tasks[0].cells):
             # Its task is already asked for by a missing cell, and under two names would run twice.
             return []
-        if run != _STORED and plan.settings.preset not in self._announced:
-            self._announced.add(plan.settings.preset)
-            print(summary(plan), file=sys.stderr)
+        if run != _STORED and not self._announced:
+            self._announced = True
+            print(summary(self._plans()), file=sys.stderr)
         if run != _STORED and not any(parent.is_missing for parent in cell.parents):
             parts = Parts(cell.path)
             tasks = [task for task in tasks if not parts.is_closed(task.shard, task.shards)]
@@ -112,13 +112,19 @@ class Schedule:
             shutil.rmtree(RECEIPTS / run, ignore_errors=True)
 
 
-def summary(plan: Plan) -> str:
-    """What is still to run, and what it is expected to take. A dry run has a line for each group of shards."""
+def summary(plans: list[Plan]) -> str:
+    """What is still to run, and what all of it is expected to take."""
+    lacking = [line for plan in plans if plan.missing for line in _lacking(plan)]
+    return "\n".join([*lacking, *expectation(budgets_by_rule(plans), runs_here())])
+
+
+def _lacking(plan: Plan) -> list[str]:
+    """A dry run has a line for each group of shards."""
     lines = Counter(_line(task, plan.settings) for task in plan.tasks if task.missing)
     verb = "is" if len(plan.missing) == 1 else "are"
     head = f"{plan.settings.preset}: {len(plan.missing):,} of {count(len(plan.cells), 'cell')} {verb} missing"
     jobs = [f"  {count(number, 'job')}, {line}" for line, number in lines.items() if not is_plain()]
-    return "\n".join([head, *jobs, *expectation(budgets_by_rule(plan.tasks, plan.settings), runs_here())])
+    return [head, *jobs]
 
 
 def _line(task: Task, settings: Settings) -> str:
