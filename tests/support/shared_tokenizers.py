@@ -1,5 +1,6 @@
 """The usual models' tokenizers, each loaded once in a process."""
 
+import os
 from functools import cache
 
 from common import SHARED_MODELS
@@ -10,4 +11,6 @@ _load_once = cache(_load)
 
 
 def load(name, **options):
-    return _load_once(name) if name in SHARED_MODELS else _load(name, **options)
+    """With no network, whether it loads at all is the subject."""
+    is_shared = name in SHARED_MODELS and "HF_HUB_OFFLINE" not in os.environ
+    return _load_once(name) if is_shared else _load(name, **options)

@@ -18,7 +18,7 @@ from citeaudit.rerun.studies import STUDIES
 
 with reported():
     INVOCATION = Invocation(dict(config))
-    TARGETS = Targets(INVOCATION)
+    TARGETS = Targets(INVOCATION, lambda: workflow.dag_settings.targets)
 
 ignore_snakemakes_lock()
 LIFETIME = Lifetime()

@@ -19,7 +19,8 @@ KINDS = {"guided": GuidedRecord, "causes": CausesRecord, "search": SearchRecord,
 
 
 @pytest.mark.parametrize(
-    "published", ["two cells", pytest.param("whole", marks=[pytest.mark.slow, pytest.mark.figures])]
+    "published",
+    ["two cells", pytest.param("whole", marks=[pytest.mark.slow, pytest.mark.figures, pytest.mark.cold_start])],
 )
 def test_stored_cells_are_analysed_with_no_data_no_model_and_no_network(stored, published):
     shutil.rmtree("data")

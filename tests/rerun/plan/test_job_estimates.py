@@ -68,7 +68,7 @@ def test_a_job_that_cannot_fit_is_refused_before_any_download(large, monkeypatch
 def test_a_dry_run_tells_what_lmfe_costs_the_paper_preset(monkeypatch):
     monkeypatch.setattr("citeaudit.rerun.plan.job_estimates.size_of", lambda name, pin: Size(70e9))
     planned = load_plan(ROOT / "params.yaml", "paper")
-    [line] = [line for line in expectation(budgets_by_rule([planned]), False) if "guided" in line]
+    [line] = [line for line in expectation([planned], False) if "guided" in line]
     # 18,444 replies of 512 tokens, at 12.7 ms a token, keep 4 GPUs waiting for 33.3 hours each.
     assert "of which 133 go on waiting for the masks of LM Format Enforcer (lmfe)" in line
 
@@ -90,8 +90,9 @@ def test_several_presets_get_one_forecast_in_which_shared_work_counts_once(store
         return {rule: len(own) for rule, own in budgets.items()}
 
     assert jobs("reference") == jobs("guided") | jobs("search") and len(jobs("guided")) < len(jobs("reference"))
-    planned = shell(
-        "snakemake", "--dry-run", "--snakefile", ROOT / "Snakefile", "cells", "--config", "preset=reference"
-    )
-    for said in (planned, cli("doctor", "--preset", "reference")):
-        assert said.count(" in all\n") == 1 and "generate_guided: up" in said and "generate_search: up" in said
+    dry_run = ["snakemake", "--dry-run", "--snakefile", ROOT / "Snakefile", "--config", "preset=reference", "--"]
+    for said in (shell(*dry_run, "cells"), cli("doctor", "--preset", "reference")):
+        assert said.count("Expected") == said.count("Expected of the 3 presets") == said.count(" in all\n") == 1
+        assert "generate_guided: up" in said and "generate_search: up" in said
+    of_one_study = shell(*dry_run, "search")
+    assert "generate_search: up" in of_one_study and "generate_guided" not in of_one_study

@@ -121,7 +121,7 @@ def doctor(
 ) -> None:
     """Say what would stop a preset here, and what it would cost. Exits with 1 if anything would."""
     from citeaudit.rerun.plan import slurm
-    from citeaudit.rerun.plan.job_estimates import METHOD, budgets_by_rule, expectation
+    from citeaudit.rerun.plan.job_estimates import METHOD, expectation
     from citeaudit.rerun.plan.plan import load_plans, with_automatic_pins, with_servers_now
     from citeaudit.rerun.plan.preflight import diagnose
 
@@ -134,7 +134,7 @@ def doctor(
         if not as_json:
             say(f"{plan.settings.preset}, {'on this machine' if local else 'on Slurm'}:")
             say("\n".join(found))
-    expected = [*expectation(budgets, local), METHOD] if (budgets := budgets_by_rule(plans)) else []
+    expected = [*lines, METHOD] if (lines := expectation(plans, local)) else []
     if as_json:
         print_json({"problems": every_problem, "expected": expected})
     elif expected:

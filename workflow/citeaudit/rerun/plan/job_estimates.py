@@ -139,8 +139,10 @@ def budgets_by_rule(plans: list[Plan]) -> dict[str, list[Budget]]:
     return budgets
 
 
-def expectation(budgets: dict[str, list[Budget]], local: bool) -> list[str]:
-    """In words, for the jobs of each rule."""
+def expectation(plans: list[Plan], local: bool) -> list[str]:
+    """In words, for the jobs of each rule. With nothing left to make, there are none."""
+    if not (budgets := budgets_by_rule(plans)):
+        return []
     lines, cores, wall = [], os.cpu_count() or 1, 0.0
     for rule, own in budgets.items():
         known = [budget for budget in own if budget.seconds]
@@ -161,9 +163,10 @@ def expectation(budgets: dict[str, list[Budget]], local: bool) -> list[str]:
     every = [budget for own in budgets.values() for budget in own]
     if local and all(budget.seconds and not budget.gpus for budget in every):
         lines.append(f"  on this machine, with {gigabytes(machine_mb())} GB: about {duration(wall)} in all")
+    expected = f"Expected of the {len(plans)} presets together" if len(plans) > 1 else "Expected"
     if any(budget.gpus for budget in every):
-        return ["Expected; GPU-hours assume that arithmetic sets the pace, so read them as lower bounds:", *lines]
-    return ["Expected; times are rough, and can be off twofold:", *lines]
+        return [f"{expected}; GPU-hours assume that arithmetic sets the pace, so read them as lower bounds:", *lines]
+    return [f"{expected}; times are rough, and can be off twofold:", *lines]
 
 
 def duration(seconds: float) -> str:

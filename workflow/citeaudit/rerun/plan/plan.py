@@ -28,6 +28,7 @@ class Plan:
     pins: Pins
     limit: int | None = None
     store: Path = CELLS
+    only_studies: tuple[str, ...] = ()
 
     @cached_property
     def settings(self) -> Settings:
@@ -35,7 +36,7 @@ class Plan:
 
     @cached_property
     def cells(self) -> list[Cell]:
-        grids = (Grid(name, self.settings, self.pins, self.store) for name in STUDIES)
+        grids = (Grid(name, self.settings, self.pins, self.store) for name in self.only_studies or STUDIES)
         return [cell for grid in grids for cell in STUDIES[grid.study].cells(grid)]
 
     @cached_property

@@ -9,7 +9,8 @@ import shutil
 import sys
 import uuid
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -17,7 +18,7 @@ from citeaudit.rerun.cells.cell import CACHE, Cell, Kind
 from citeaudit.rerun.cells.parts import Parts
 from citeaudit.rerun.cells.tasks import Task, gpu_count
 from citeaudit.rerun.plan import slurm
-from citeaudit.rerun.plan.job_estimates import Budget, budgets_by_rule, expectation, machine_mb
+from citeaudit.rerun.plan.job_estimates import Budget, expectation, machine_mb
 from citeaudit.rerun.plan.plan import Plan
 from citeaudit.rerun.settings import Settings
 from citeaudit.rerun.stages.console import is_plain
@@ -35,9 +36,13 @@ def kinds(derived: bool) -> list[Kind]:
 
 
 class Schedule:
-    """`plans` is called only once a cell or a task is asked about. A cell of several plans is made by the first."""
+    """`plans` is called only once a cell or a task is asked about. A cell of several plans is made by the first.
 
-    def __init__(self, plans: Callable[[], list[Plan]]) -> None:
+    `targets` gives those of the command line, which Snakemake knows only once it has read the rules.
+    """
+
+    def __init__(self, plans: Callable[[], list[Plan]], targets: Callable[[], Collection[str]]) -> None:
+        self._targets = targets
         self._plans, self._gpu_type, self._run = plans, slurm.gpu_type(), uuid.uuid4().hex[:8]
         self._budgets: dict[str, Budget] = {}
         self._announced = False
@@ -61,6 +66,13 @@ class Schedule:
     def _missing(self) -> set[str]:
         return {cell.name for plan in self._plans() for cell in plan.missing}
 
+    def _plans_asked_for(self) -> list[Plan]:
+        """Where the targets name studies, the other studies' cells are not made."""
+        studies = tuple(name for name in STUDIES if name in self._targets())
+        if studies and set(self._targets()) <= {"audit", *studies}:
+            return [replace(plan, only_studies=studies) for plan in self._plans()]
+        return self._plans()
+
     def receipt(self, name: str) -> str:
         return str(RECEIPTS / self._run / name)
 
@@ -72,7 +84,7 @@ class Schedule:
             return []
         if run != _STORED and not self._announced:
             self._announced = True
-            print(summary(self._plans()), file=sys.stderr)
+            print(summary(self._plans_asked_for()), file=sys.stderr)
         if run != _STORED and not any(parent.is_missing for parent in cell.parents):
             parts = Parts(cell.path)
             tasks = [task for task in tasks if not parts.is_closed(task.shard, task.shards)]
@@ -114,8 +126,9 @@ class Schedule:
 
 def summary(plans: list[Plan]) -> str:
     """What is still to run, and what all of it is expected to take."""
-    lacking = [line for plan in plans if plan.missing for line in _lacking(plan)]
-    return "\n".join([*lacking, *expectation(budgets_by_rule(plans), runs_here())])
+    unfinished = [plan for plan in plans if plan.missing]
+    lacking = [line for plan in unfinished for line in _lacking(plan)]
+    return "\n".join([*lacking, *expectation(unfinished, runs_here())])
 
 
 def _lacking(plan: Plan) -> list[str]:

@@ -1,5 +1,6 @@
 """The files that each target and each stage of an analysis asks for. Only `save_pins` writes."""
 
+from collections.abc import Callable, Collection
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,11 +17,11 @@ from citeaudit.rerun.studies import STUDIES
 class Targets:
     """The settings are read at once. A model's hub is asked only for a target that needs cells."""
 
-    def __init__(self, invocation: Invocation) -> None:
+    def __init__(self, invocation: Invocation, asked_for: Callable[[], Collection[str]] = list) -> None:
         self._invocation, self._loaded = invocation, [with_servers_now(plan) for plan in invocation.plans()]
         self.plans: list[Plan] = []
         self._publishing = False
-        self.schedule = Schedule(self._pinned_plans)
+        self.schedule = Schedule(self._pinned_plans, asked_for)
 
     def _pinned_plans(self) -> list[Plan]:
         self.plans = self.plans or [with_automatic_pins(plan) for plan in self._loaded]
